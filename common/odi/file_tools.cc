@@ -47,6 +47,19 @@ until [ "$ODI_COUNT" -gt 0 ] && [ "$(files -printf . | wc -c)" -ge "$ODI_COUNT" 
 done
 )sh";
 
+// `zip` adds its ending to a name that has none.
+constexpr std::string_view kPack = R"sh(archive=$(realpath -m -- "$ODI_TOFILE")
+case ${archive##*/} in *.*) ;; *) archive=$archive.zip ;; esac
+pack() { files -printf '%P\n' | (cd "$folder" && zip -q -nw -@ "$@"); }
+)sh";
+
+// The old archive stays until the new one is whole, and is not packed into it.
+constexpr std::string_view kZipAnew = R"sh(draft=$(mktemp -d)
+trap 'rm -rf "$draft"' EXIT
+pack "$draft/new.zip" -x "$(realpath -m --relative-to="$folder" -- "$archive")"
+mv -T -- "$draft/new.zip" "$archive"
+)sh";
+
 absl::StatusOr<std::string> Choose(const ToolLine& line, bool may_recurse) {
   if (!line.Has("DIR") && !line.Has("FILE") && !line.Has("PATTERN")) {
     return Invalid("-FILE or -DIR is missing");
@@ -85,7 +98,7 @@ absl::StatusOr<Tree> TransferStep(const ToolLine& line, std::string_view program
 std::string Glob(const Text& mask, bool minds_case) {
   std::string glob;
   for (const Piece& piece : mask) {
-    if (piece.is_variable) absl::StrAppend(&glob, "${", piece.text, "}");
+    if (piece.is_variable) glob += Placeholder(piece.text);
     for (const char c : piece.is_variable ? std::string_view() : piece.text) {
       if (absl::ascii_isalpha(c) && !minds_case) {
         glob += {'[', absl::ascii_tolower(c), absl::ascii_toupper(c), ']'};
@@ -164,9 +177,7 @@ absl::StatusOr<Tree> Zip(const ToolLine& line, Names& /*names*/) {
   if (!line.Has("TOFILE")) return Invalid("-TOFILE is missing");
   WEIR_ASSIGN_OR_RETURN(std::string script, Choose(line, true));
   WEIR_ASSIGN_OR_RETURN(const bool overwrites, line.Yes("OVERWRITE", false));
-  absl::StrAppend(&script, kExpect, "archive=$(realpath -m -- \"$ODI_TOFILE\")\n",
-                  overwrites ? "rm -f \"$archive\"\n" : "",
-                  "files -printf '%P\\n' | (cd \"$folder\" && zip -q -nw -@ \"$archive\")\n");
+  absl::StrAppend(&script, kExpect, kPack, overwrites ? kZipAnew : "pack \"$archive\"\n");
   return ScriptStep(line, script);
 }
 

@@ -14,7 +14,7 @@ std::string AsText(std::string_view pattern) {
 // Where a parameter varies, an expression must put it into weir's words when the step runs.
 std::string Computed(Tree& prelude, std::string_view name, std::string_view expression) {
   prelude.Set(name, expression);
-  return absl::StrCat("${", name, "}");
+  return Placeholder(name);
 }
 
 Tree AfterPrelude(Tree prelude, Tree step) {

@@ -1,7 +1,7 @@
 // Puts variables into a shell command. Their values stay in the environment, so a misjudged quote
 // can spoil a word, but never runs one.
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "common/odi/text.h"
 #include "common/status.h"
@@ -30,7 +30,7 @@ class ShellWriter {
     const bool is_quoted = open == '"' || open == kDocument;
     const std::string_view leave = open == '\'' ? "'" : "";
     const std::string_view quote = is_quoted ? "" : "\"";
-    absl::StrAppend(&script_, leave, quote, "${", name, "}", quote, leave);
+    absl::StrAppend(&script_, leave, quote, Placeholder(name), quote, leave);
     return absl::OkStatus();
   }
 
@@ -52,6 +52,7 @@ class ShellWriter {
       }
     } else if (c == open) {
       open_.pop_back();
+      if (open_.size() == arithmetic_depth_) arithmetic_depth_ = 0;
       if (c == '\n') ReadCode(rest);
     } else if (open != '\'' && open != '\n') {
       is_escaped_ = c == '\\';
@@ -66,17 +67,27 @@ class ShellWriter {
     if (c == '\'' || c == '"') open_ += c;
     if (c == '#' && (script_.empty() || absl::ascii_isspace(script_.back()))) open_ += '\n';
     if (c == '\n' && !document_end_.empty()) open_ += kDocument;
-    if (absl::ConsumePrefix(&rest, "<<")) {
-      rest = absl::StripLeadingAsciiWhitespace(absl::StripPrefix(rest, "-"));
-      document_is_quoted_ = !rest.empty() && absl::StrContains("'\"\\", rest.front());
-      document_end_ = LeadingWord(rest.substr(document_is_quoted_ ? 1 : 0));
+    if (c == '(' && script_.ends_with("$(") && open_.ends_with("))")) {
+      arithmetic_depth_ = open_.size() - 2;
     }
+    // In `$((1 << 2))` it is a shift.
+    if (arithmetic_depth_ == 0 && absl::ConsumePrefix(&rest, "<<")) ReadDocumentMark(rest);
+  }
+
+  // Any word can be one, such as `!` or `END-OF-SQL`.
+  void ReadDocumentMark(std::string_view rest) {
+    rest = absl::StripLeadingAsciiWhitespace(absl::StripPrefix(rest, "-"));
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n;&|<>()`"));
+    document_end_ = absl::StrReplaceAll(word, {{"'", ""}, {"\"", ""}, {"\\", ""}});
+    document_is_quoted_ = document_end_ != word;
   }
 
   std::string script_;
   size_t line_start_ = 0;
   // What ends each open quote, bracket or comment, innermost last.
   std::string open_{'\0'};
+  // Inside `$((`, the size that `open_` had before it. Otherwise 0.
+  size_t arithmetic_depth_ = 0;
   bool is_escaped_ = false;
   std::string document_end_;
   bool document_is_quoted_ = false;

@@ -43,11 +43,8 @@ absl::StatusOr<Piece> TakePiece(std::string_view& rest, const Text& before, Name
       take(mention->length + 1);
       return Piece{mention->variable, true};
     }
-    std::string_view name = LeadingWord(rest.substr(1));
+    const std::string_view name = LeadingName(rest.substr(1));
     if (!name.empty() && !absl::ascii_isdigit(name.front()) && !BelongsToText(before)) {
-      if (const std::string_view after = rest.substr(1 + name.size()); after.starts_with('.')) {
-        name = rest.substr(1, name.size() + 1 + LeadingWord(after.substr(1)).size());
-      }
       WEIR_RETURN_IF_ERROR(names.Unknown(name));
     }
   }
@@ -61,14 +58,19 @@ std::string_view LeadingWord(std::string_view text) {
                             text, [](char c) { return absl::ascii_isalnum(c) || c == '_'; })};
 }
 
+std::string_view LeadingName(std::string_view text) {
+  const std::string_view first = LeadingWord(text);
+  if (first.empty() || !text.substr(first.size()).starts_with('.')) return first;
+  const size_t second = LeadingWord(text.substr(first.size() + 1)).size();
+  return second == 0 ? first : text.substr(0, first.size() + 1 + second);
+}
+
 std::optional<Mention> ReadMention(std::string_view text, Names& names) {
   const std::string_view first = LeadingWord(text);
   if (first.empty()) return std::nullopt;
-  const std::string_view rest = text.substr(first.size());
-  const std::string_view second = rest.starts_with('.') ? LeadingWord(rest.substr(1)) : "";
-  if (!second.empty()) {
-    if (auto name = names.Variable(first, second)) {
-      return Mention{*std::move(name), first.size() + 1 + second.size()};
+  if (const std::string_view both = LeadingName(text); both != first) {
+    if (auto name = names.Variable(first, both.substr(first.size() + 1))) {
+      return Mention{*std::move(name), both.size()};
     }
   }
   if (auto name = names.Variable("", first)) return Mention{*std::move(name), first.size()};
@@ -84,6 +86,8 @@ absl::StatusOr<Text> ReadText(std::string_view text, Names& names) {
   return read;
 }
 
+std::string Placeholder(std::string_view name) { return absl::StrCat("${", name, "}"); }
+
 std::string Literal(std::string_view text) { return absl::StrReplaceAll(text, {{"${", "$${"}}); }
 
 std::string SqlString(std::string_view text) {
@@ -97,7 +101,7 @@ absl::StatusOr<std::string> AsTemplate(const Text& text) {
       return Invalid("a '$' cannot stand right before the variable '", piece.text,
                      "'; put it into the variable's value");
     }
-    whole += piece.is_variable ? absl::StrCat("${", piece.text, "}") : Literal(piece.text);
+    whole += piece.is_variable ? Placeholder(piece.text) : Literal(piece.text);
   }
   return whole;
 }

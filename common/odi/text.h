@@ -34,11 +34,15 @@ std::optional<Mention> ReadMention(std::string_view text, Names& names);
 
 // The letters, digits and `_` that `text` begins with.
 std::string_view LeadingWord(std::string_view text);
+// The `WORD.WORD` that it begins with, or else the word.
+std::string_view LeadingName(std::string_view text);
 
 // `${name}` is a variable too, if `names` knows it under that spelling.
 absl::StatusOr<Text> ReadText(std::string_view text, Names& names);
 
-// With `${name}` for each variable.
+// `${name}`.
+std::string Placeholder(std::string_view name);
+// With that for each variable.
 absl::StatusOr<std::string> AsTemplate(const Text& text);
 // Text that weir is to leave as it is.
 std::string Literal(std::string_view text);

@@ -37,7 +37,7 @@ constexpr auto kTools = std::to_array<Tool>({
 std::string Spelled(const Text& text) {
   std::string spelled;
   for (const Piece& piece : text) {
-    spelled += piece.is_variable ? absl::StrCat("${", piece.text, "}") : piece.text;
+    spelled += piece.is_variable ? Placeholder(piece.text) : piece.text;
   }
   return spelled;
 }

@@ -81,6 +81,15 @@ TEST_F(OdiTools, AValueStaysOneValue) {
   EXPECT_FALSE(folder().Has("owned"));
 }
 
+TEST_F(OdiTools, ADocumentMayHaveAnyMarkAndAShiftBeginsNone) {
+  ExpectDone(
+      {"OdiOSCommand -OUT_FILE=seen\ncat <<!\n#WHO\n!\nprintf '%s\\n' #WHO",
+       "OdiOSCommand -OUT_FILE=seen\ncat <<END-OF.IT|cat\n#WHO\nEND-OF.IT\nprintf '%s\\n' #WHO",
+       "OdiOSCommand -OUT_FILE=seen\n: $(((1) << 2)) \"$((1<<2))\"\nprintf '%s\\n' #WHO\n"
+       "cat <<END\n#WHO\nEND"});
+  EXPECT_EQ(folder().Lines("seen"), std::vector<std::string>(6, kWho));
+}
+
 TEST_F(OdiTools, NamesModesAndLimitsMayComeFromVariables) {
   Scenario("Bad", "steps: [{fail: boom}]");
   Scenario("main", R"(
@@ -123,6 +132,20 @@ TEST_F(OdiTools, FileToolsLoseNothing) {
   ExpectFailure("OdiFileDelete -DIR=in/#NONE", "is empty");
   ExpectFailure("OdiOutFile -FILE=out/b\n€", "does not fit ISO-8859-1");
   EXPECT_EQ(folder().Read("in/a") + folder().Read("in/b") + folder().Read("out/b"), "abold");
+}
+
+TEST_F(OdiTools, AnArchiveIsReplacedOnlyByAWholeOne) {
+  folder().Write("in/all.zip", "old");
+  EXPECT_EQ(RunLines({"OdiZip -FILE=in/*.csv -TOFILE=in/all.zip -OVERWRITE=YES"}).code, 1);
+  EXPECT_EQ(folder().Read("in/all.zip"), "old");
+  if (RunLines({"OdiOSCommand\ncommand -v zip"}).code != 0) GTEST_SKIP() << "zip is not installed";
+
+  folder().Write("in/first.csv", "1");
+  folder().Write("second.csv", "2");
+  ExpectDone({"OdiZip -DIR=in -TOFILE=in/all -OVERWRITE=YES",
+              "OdiZip -FILE=second.csv -TOFILE=in/all.zip"});
+  EXPECT_THAT(folder().Read("in/all.zip"),
+              AllOf(HasSubstr("first.csv"), HasSubstr("second.csv"), Not(HasSubstr("all.zip"))));
 }
 
 TEST_F(OdiTools, FilesAreAwaitedAndWritten) {
