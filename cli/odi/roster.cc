@@ -1,6 +1,7 @@
 #include "cli/odi/roster.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -23,13 +24,14 @@ std::string FileStem(std::string_view name) {
   return stem;
 }
 
-// `10` is newer than `9`.
+// `010` is newer than `9`, and `2.0` than `1.10`.
 bool IsNewer(const Roster::Entry& a, const Roster::Entry& b) {
-  const auto rank = [](std::string_view version) {
-    version.remove_prefix(std::min(version.find_first_not_of('0'), version.size()));
-    return std::pair(version.size(), version);
+  const auto past_zeros = [](const std::string& version) {
+    size_t at = 0;
+    while (version[at] == '0' && absl::ascii_isdigit(version[at + 1])) ++at;
+    return &version[at];
   };
-  return rank(a.version) > rank(b.version);
+  return strverscmp(past_zeros(a.version), past_zeros(b.version)) > 0;
 }
 
 std::string RosterKey(std::string_view name) { return absl::AsciiStrToLower(name); }
@@ -53,7 +55,7 @@ Roster::Roster(const v1::Project& project, std::span<const Scenario> scenarios, 
     }
     versions.push_back({.version = scenario.version, .imported = &scenario});
   }
-  std::map<std::string, const v1::Scenario*> existing;
+  Existing existing;
   for (const v1::Scenario& scenario : project.scenarios()) {
     existing.emplace(RosterKey(scenario.name()), &scenario);
     std::vector<Entry>& versions = entries_[RosterKey(scenario.name())];
@@ -63,28 +65,33 @@ Roster::Roster(const v1::Project& project, std::span<const Scenario> scenarios, 
       versions.push_back(own);
     }
   }
-  for (const bool newest : {true, false}) {
-    for (auto& [key, versions] : entries_) {
-      std::ranges::stable_sort(versions, IsNewer);
-      for (Entry& entry : versions) {
-        if (entry.imported == nullptr || (&entry == &versions.front()) != newest) continue;
-        const std::string& own = entry.imported->name;
-        entry.name = NewName(newest ? own : OlderVersionName(own, entry.version));
-        if (entry.name != own) {
-          report.Note(absl::StrCat(own, " ", entry.version, " is now called ", entry.name));
-        }
-        if (const auto found = existing.find(RosterKey(entry.name)); found != existing.end()) {
-          entry.existing = found->second;
-          entry.name = found->second->name();
-          if (const std::string& was = entry.existing->version();
-              !was.empty() && was != entry.version) {
-            report.Note(absl::StrCat(
-                own, " ", entry.version, " is to replace ", was,
-                ", also for the scenarios that start that; to keep both, import them together"));
-          }
-        }
-      }
+  for (auto& [key, versions] : entries_) {
+    std::ranges::stable_sort(versions, IsNewer);
+    Name(versions.front(), /*is_newest=*/true, existing, report);
+  }
+  // Only now, so that none takes the name of another scenario.
+  for (auto& [key, versions] : entries_) {
+    for (Entry& older : std::span(versions).subspan(1)) {
+      Name(older, /*is_newest=*/false, existing, report);
     }
+  }
+}
+
+void Roster::Name(Entry& entry, bool is_newest, const Existing& existing, Report& report) {
+  if (entry.imported == nullptr) return;
+  const std::string& own = entry.imported->name;
+  entry.name = NewName(is_newest ? own : OlderVersionName(own, entry.version));
+  if (entry.name != own) {
+    report.Note(absl::StrCat(own, " ", entry.version, " is now called ", entry.name));
+  }
+  const auto found = existing.find(RosterKey(entry.name));
+  if (found == existing.end()) return;
+  entry.existing = found->second;
+  entry.name = entry.existing->name();
+  if (const std::string& was = entry.existing->version(); !was.empty() && was != entry.version) {
+    report.Note(absl::StrCat(
+        own, " ", entry.version, " is to replace ", was,
+        ", also for the scenarios that start that; to keep both, import them together"));
   }
 }
 

@@ -46,6 +46,11 @@ class Roster {
   std::string NewName(std::string_view wanted);
 
  private:
+  // The project's scenarios, by name in lower case.
+  using Existing = std::map<std::string, const v1::Scenario*>;
+
+  void Name(Entry& entry, bool is_newest, const Existing& existing, Report& report);
+
   // By ODI's name in lower case; the newest first.
   std::map<std::string, std::vector<Entry>> entries_;
   UniqueNames names_;

@@ -7,14 +7,14 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "cli/odi/translate.h"
+#include "common/odi/text.h"
 #include "common/project/template.h"
 #include "common/status.h"
 
 namespace weir::odi {
 namespace {
 
-// `insert into t (a, b) values (:x, :y)` is a load, which is far faster than a session for each
-// row.
+// `insert into t (a, b) values (:x, :y)` is a load: far faster than a session for each row.
 std::optional<Tree> AsLoad(const Tree& source, const Tree& sql, const TaskNames& names) {
   static const LazyRE2 kInsert = {
       R"((?is)insert\s*(?:/\*.*?\*/\s*)?into\s+([\w$.]+)\s*\(([\w$\s,]+)\)\s*values\s*\(([^()]*)\)\s*;?)"};
@@ -70,21 +70,21 @@ absl::StatusOr<Tree> StartAfterPrelude(Tree steps, Tree source, const TaskNames&
 }
 
 Tree StartRowScenario(Tree source, Tree target, std::string_view name, const TaskNames& names,
-                      Workshop& workshop) {
+                      Scope& scope) {
   Tree declared;
   Tree given;
   for (const std::string& column : names.columns()) {
     declared.Set(column, Tree::Of("type", "text"));
-    given.Set(column, absl::StrCat("${", column, "}"));
+    given.Set(column, Placeholder(column));
   }
-  for (const std::string& one : names.variables()) given.Set(one, absl::StrCat("${", one, "}"));
+  for (const std::string& one : names.variables()) given.Set(one, Placeholder(one));
   Tree steps = Tree::List();
   steps.parts.push_back(Tree::Of("name", name).Append(std::move(target)));
-  const std::string scenario = workshop.roster.NewName(
-      absl::StrCat(workshop.scenario.name, ".", workshop.scenario.version, ".", PlainName(name)));
+  const std::string scenario = scope.roster.NewName(
+      absl::StrCat(scope.scenario.name, ".", scope.scenario.version, ".", PlainName(name)));
   Tree own = Tree::Of("description",
-                      absl::StrCat(workshop.scenario.name, " starts it for each row of a query."));
-  workshop.row_scenarios.Set(scenario, own.SetAny("params", declared).Set("steps", steps));
+                      absl::StrCat(scope.scenario.name, " starts it for each row of a query."));
+  scope.row_scenarios.Set(scenario, own.SetAny("params", declared).Set("steps", steps));
   names.Note(absl::StrCat("each row runs, and commits, in a session of ", scenario));
   Tree start = Tree::Of("scenario", scenario).Set("agent", "same").SetAny("params", given);
   return Tree::Of("start", start.Set("for_each", std::move(source)));
@@ -93,7 +93,7 @@ Tree StartRowScenario(Tree source, Tree target, std::string_view name, const Tas
 }  // namespace
 
 absl::StatusOr<Tree> ForEachRow(Tree source, Tree target, std::string_view name,
-                                const TaskNames& names, Workshop& workshop) {
+                                const TaskNames& names, Scope& scope) {
   Tree& verb = target.parts.front();
   if (verb.key == "sql") {
     if (std::optional<Tree> load = AsLoad(source, verb, names)) return *std::move(load);
@@ -106,7 +106,7 @@ absl::StatusOr<Tree> ForEachRow(Tree source, Tree target, std::string_view name,
   if (verb.key == "steps") return StartAfterPrelude(std::move(verb), std::move(source), names);
   if (verb.key == "wait") return Invalid("a barrier cannot run for each row");
   if (verb.key != "start") {
-    return StartRowScenario(std::move(source), std::move(target), name, names, workshop);
+    return StartRowScenario(std::move(source), std::move(target), name, names, scope);
   }
   verb.Set("for_each", std::move(source));
   return target;

@@ -97,7 +97,8 @@ class SqlTranslator {
     } else if (const std::optional<Mention> mention = ReadMention(rest_.substr(1), names_)) {
       Take(mention->length + 1);
       out_ += Value(mention->variable);
-    } else if (const std::string_view name = rest_.substr(0, rest_.find_first_of(" \t\n,)"));
+    } else if (const std::string_view name =
+                   rest_.substr(0, 1 + LeadingName(rest_.substr(1)).size());
                absl::EndsWithIgnoreCase(name, "_NEXTVAL")) {
       return names_.Unknown(name);
     }
@@ -106,11 +107,8 @@ class SqlTranslator {
 
   // Of what follows a `#`, be it a variable or not.
   size_t NameLength(std::string_view text) const {
-    if (const std::optional<Mention> mention = ReadMention(text, names_)) return mention->length;
-    const size_t first = LeadingWord(text).size();
-    const size_t second =
-        text.substr(first).starts_with('.') ? LeadingWord(text.substr(first + 1)).size() : 0;
-    return second == 0 ? first : first + 1 + second;
+    const std::optional<Mention> mention = ReadMention(text, names_);
+    return mention ? mention->length : LeadingName(text).size();
   }
 
   // A run of letters, variables and calls with nothing between them.
@@ -143,7 +141,7 @@ class SqlTranslator {
 
   absl::Status BareVariable(const std::string& name) {
     const std::string_view opener = openers_.empty() ? "" : std::string_view(openers_.back());
-    const bool is_text = IsText(name);
+    const bool is_text = HoldsText(names_.TypeOf(name));
     if (is_text && (rest_.starts_with('.') ||
                     IsAmong(previous_, {".", "from", "into", "join", "update", "table", "view"}))) {
       out_ += names_.AsName(name);
@@ -158,15 +156,10 @@ class SqlTranslator {
     return absl::OkStatus();
   }
 
-  bool IsText(const std::string& name) const {
-    const v1::ValueType type = names_.TypeOf(name);
-    return type == v1::VALUE_TYPE_TEXT || type == v1::VALUE_TYPE_IDENTIFIER;
-  }
-
   // In quotes it is a value even if another task makes an identifier of it.
   std::string Value(const std::string& name) const {
-    const std::string reference = absl::StrCat("${", name, "}");
-    return IsText(name) ? SqlString(reference) : reference;
+    const std::string reference = Placeholder(name);
+    return HoldsText(names_.TypeOf(name)) ? SqlString(reference) : reference;
   }
 
   std::string_view rest_;

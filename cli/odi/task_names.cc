@@ -7,32 +7,15 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "common/named.h"
+#include "common/odi/text.h"
 #include "common/project/template.h"
 #include "common/status.h"
 #include "common/value.h"
 
 namespace weir::odi {
 
-Workshop::Workshop(const Scenario& source, Settings& all_settings, Roster& all_scenarios,
-                   Report& notes)
-    : scenario(source), settings(all_settings), roster(all_scenarios), report(notes) {
-  const auto add = [&](const Variable& variable) {
-    const std::string& name = variables[variable.name] = settings.Declare(variable).name();
-    const size_t dot = variable.name.find('.');
-    const std::string& project = *projects.insert(variable.name.substr(0, dot)).first;
-    // A project's own variable hides a global one.
-    std::string& unqualified = variables[variable.name.substr(dot + 1)];
-    if (unqualified.empty() || project != kGlobalContext) unqualified = name;
-  };
-  for (const Variable& variable : scenario.variables) add(variable);
-  for (const Step& step : scenario.steps) {
-    const std::string name = absl::AsciiStrToUpper(step.variable);
-    if (!name.empty() && !variables.contains(name)) add({.name = name});
-  }
-}
-
-TaskNames::TaskNames(Workshop& workshop, std::string where, std::string logical_schema)
-    : workshop_(workshop), where_(std::move(where)), logical_schema_(std::move(logical_schema)) {}
+TaskNames::TaskNames(Scope& scope, std::string where, std::string logical_schema)
+    : scope_(scope), where_(std::move(where)), logical_schema_(std::move(logical_schema)) {}
 
 void TaskNames::ReadRowsOf(std::string_view query, bool in_child) {
   in_child_ = in_child;
@@ -54,19 +37,19 @@ bool TaskNames::IsColumn(const std::string& name, bool is_variable_too) const {
 // `#DAY.csv` and `#temp.id` look like `#PROJECT.VAR` too.
 bool TaskNames::IsProject(std::string_view word, const std::string& qualified) const {
   const std::string upper = absl::AsciiStrToUpper(word);
-  if (workshop_.projects.contains(upper)) return true;
+  if (scope_.projects.contains(upper)) return true;
   // A trigger's `:new.day`.
   if (upper == "NEW" || upper == "OLD") return false;
-  const auto is_declared = [&](const std::string& name) { return !!workshop_.settings.Find(name); };
-  return !workshop_.variables.contains(upper) && !IsColumn(absl::AsciiStrToLower(word), true) &&
+  const auto is_declared = [&](const std::string& name) { return !!scope_.settings.Find(name); };
+  return !scope_.variables.contains(upper) && !IsColumn(absl::AsciiStrToLower(word), true) &&
          is_declared(VariableName(qualified, is_declared));
 }
 
 std::optional<std::string> TaskNames::Variable(std::string_view project, std::string_view name) {
   const std::string key =
       absl::AsciiStrToUpper(absl::StrCat(project, project.empty() ? "" : ".", name));
-  const auto known = workshop_.variables.find(key);
-  const bool is_known = known != workshop_.variables.end();
+  const auto known = scope_.variables.find(key);
+  const bool is_known = known != scope_.variables.end();
   if (std::string column = absl::AsciiStrToLower(name);
       project.empty() && IsColumn(column, is_known)) {
     if (std::ranges::count(columns_, column) == 0) columns_.push_back(column);
@@ -74,7 +57,7 @@ std::optional<std::string> TaskNames::Variable(std::string_view project, std::st
   }
   if (is_known) return *variables_.insert(known->second).first;
   if (project.empty() || key.ends_with("_NEXTVAL") || !IsProject(project, key)) return std::nullopt;
-  const std::string& declared = workshop_.settings.Declare({.name = key}).name();
+  const std::string& declared = scope_.settings.Declare({.name = key}).name();
   Note(absl::StrCat(key, " is not declared in the scenario, and is now the variable '", declared,
                     "'"));
   return *variables_.insert(declared).first;
@@ -91,7 +74,7 @@ absl::Status TaskNames::Unknown(std::string_view name) {
 absl::StatusOr<std::string> TaskNames::Schema(std::string_view logical_schema, bool is_work) {
   if (logical_schema.empty()) logical_schema = logical_schema_;
   if (logical_schema.empty()) return Invalid("it asks for its schema, but has none");
-  return *variables_.insert(workshop_.settings.Schema(logical_schema, is_work)).first;
+  return *variables_.insert(scope_.settings.Schema(logical_schema, is_work)).first;
 }
 
 std::string TaskNames::SessionNumber() const {
@@ -100,15 +83,15 @@ std::string TaskNames::SessionNumber() const {
 
 absl::Status TaskNames::Resolve(StartCall& call) {
   if (call.context == "${context}") call.context.clear();
-  if (!IsTemplate(call.context)) call.context = workshop_.settings.Context(call.context);
-  const Roster::Entry* child = workshop_.roster.Find(call.scenario, call.version);
+  if (!IsTemplate(call.context)) call.context = scope_.settings.Context(call.context);
+  const Roster::Entry* child = scope_.roster.Find(call.scenario, call.version);
   if (child != nullptr && (call.version.empty() || call.version == child->version)) {
     // The file is that version. A label would go on running the old content after an edit.
     call.version.clear();
   } else if (!IsTemplate(call.scenario) && !IsTemplate(call.version)) {
-    workshop_.report.Note(absl::StrCat(workshop_.scenario.name, " starts ", call.scenario,
-                                       call.version.empty() ? "" : " ", call.version,
-                                       ", which is not in the project"));
+    scope_.report.Note(absl::StrCat(scope_.scenario.name, " starts ", call.scenario,
+                                    call.version.empty() ? "" : " ", call.version,
+                                    ", which is not in the project"));
     // With a version, the project is valid before that scenario arrives.
     if (call.version.empty()) call.version = "latest";
   }
@@ -123,7 +106,7 @@ absl::Status TaskNames::ResolveParams(Tree& params, const Roster::Entry* child) 
   for (Tree& param : params.parts) {
     const auto is_declared = [&](const std::string& name) { return !!FindNamed(declared, name); };
     const v1::Declaration* declaration = FindNamed(declared, VariableName(param.key, is_declared));
-    if (declaration == nullptr) declaration = &workshop_.settings.Declare({.name = param.key});
+    if (declaration == nullptr) declaration = &scope_.settings.Declare({.name = param.key});
     param.key = declaration->name();
     if (param.text.empty() && declaration->type() != v1::VALUE_TYPE_TEXT) param.kind = Tree::kNull;
     if (param.text.empty() || IsTemplate(param.text)) continue;
@@ -138,20 +121,20 @@ absl::Status TaskNames::ResolveParams(Tree& params, const Roster::Entry* child) 
 
 v1::ValueType TaskNames::TypeOf(const std::string& name) const {
   if (name == SessionNumber()) return v1::VALUE_TYPE_INT;
-  const v1::Declaration* declaration = workshop_.settings.Find(name);
+  const v1::Declaration* declaration = scope_.settings.Find(name);
   const bool is_column = std::ranges::count(columns_, name) > 0;
   return declaration == nullptr || is_column ? v1::VALUE_TYPE_TEXT : declaration->type();
 }
 
 std::string TaskNames::AsName(const std::string& name) {
-  workshop_.report.Note(
+  scope_.report.Note(
       absl::StrCat("'", name, "' stands for a name in SQL, which is quoted, so its case counts"));
-  const bool is_identifier = variables_.contains(name) && workshop_.settings.UseAsName(name);
-  return is_identifier ? absl::StrCat("${", name, "}") : absl::StrCat("\"${", name, "}\"");
+  const bool is_identifier = variables_.contains(name) && scope_.settings.UseAsName(name);
+  return is_identifier ? Placeholder(name) : absl::StrCat("\"", Placeholder(name), "\"");
 }
 
 void TaskNames::Note(std::string_view note) const {
-  workshop_.report.Note(absl::StrCat(where_, ": ", note));
+  scope_.report.Note(absl::StrCat(where_, ": ", note));
 }
 
 }  // namespace weir::odi

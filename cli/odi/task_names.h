@@ -1,38 +1,23 @@
 // What the names in one task mean. It declares what the project lacks.
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "cli/odi/export.h"
-#include "cli/odi/report.h"
-#include "cli/odi/roster.h"
-#include "cli/odi/settings.h"
+#include "cli/odi/scope.h"
 #include "common/odi/names.h"
 
 namespace weir::odi {
 
-// What the steps of a scenario are translated with.
-struct Workshop {
-  Workshop(const Scenario& source, Settings& all_settings, Roster& all_scenarios, Report& notes);
-
-  const Scenario& scenario;
-  Settings& settings;
-  Roster& roster;
-  Report& report;
-  // weir's names for `PROJECT.NAME` and `NAME`, and ODI's projects. ODI's are in upper case.
-  std::map<std::string, std::string> variables;
-  std::set<std::string> projects = {std::string(kGlobalContext)};
-  // The scenarios that run a task for one row, under their names.
-  Tree row_scenarios;
-};
+inline bool HoldsText(v1::ValueType type) {
+  return type == v1::VALUE_TYPE_TEXT || type == v1::VALUE_TYPE_IDENTIFIER;
+}
 
 class TaskNames : public Names {
  public:
   // `where` names the task in the report.
-  TaskNames(Workshop& workshop, std::string where, std::string logical_schema);
+  TaskNames(Scope& scope, std::string where, std::string logical_schema);
 
   // From now on a name may be a column of this query. In a child, the session is its parent.
   void ReadRowsOf(std::string_view query, bool in_child);
@@ -57,7 +42,7 @@ class TaskNames : public Names {
   bool IsColumn(const std::string& name, bool is_variable_too) const;
   absl::Status ResolveParams(Tree& params, const Roster::Entry* child);
 
-  Workshop& workshop_;
+  Scope& scope_;
   const std::string where_;
   const std::string logical_schema_;
   // In lower case: before its first FROM, and all.

@@ -4,6 +4,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "cli/odi/passwords.h"
+#include "cli/odi/task.h"
 #include "cli/odi/translate.h"
 #include "common/odi/text.h"
 #include "common/project/template.h"
@@ -13,9 +14,9 @@
 namespace weir::odi {
 namespace {
 
-absl::StatusOr<const v1::Declaration*> VariableOf(const Step& step, Workshop& workshop) {
+absl::StatusOr<const v1::Declaration*> VariableOf(const Step& step, Scope& scope) {
   if (step.variable.empty()) return Invalid("it names no variable");
-  return workshop.settings.Find(workshop.variables.at(absl::AsciiStrToUpper(step.variable)));
+  return scope.settings.Find(scope.variables.at(absl::AsciiStrToUpper(step.variable)));
 }
 
 // SQL for `value`, in the variable's type.
@@ -33,7 +34,7 @@ absl::StatusOr<std::string> ValueExpression(std::string_view value, const v1::De
   WEIR_ASSIGN_OR_RETURN(std::string pattern, AsTemplate(text));
   const std::optional<std::string_view> other = SoleName(pattern);
   const bool is_alike = other && names.TypeOf(std::string(*other)) == type;
-  if (type == v1::VALUE_TYPE_TEXT || type == v1::VALUE_TYPE_IDENTIFIER) {
+  if (HoldsText(type)) {
     return other && !is_alike ? absl::StrCat("cast(", SqlString(pattern), " as text)")
                               : SqlString(pattern);
   }
@@ -51,12 +52,12 @@ absl::StatusOr<std::string> ValueExpression(std::string_view value, const v1::De
 }
 
 absl::StatusOr<Tree> Refresh(const Step& step, const v1::Declaration& variable, TaskNames& names,
-                             Workshop& workshop) {
+                             Scope& scope) {
   for (const Task& task : step.tasks) {
     Side side = task.target.text.empty() && !task.target.is_encrypted ? task.source : task.target;
     if (side.logical_schema.empty()) side.logical_schema = step.logical_schema;
     if (MaskPasswords(side.text, true)) return Invalid(kHoldsPassword);
-    WEIR_ASSIGN_OR_RETURN(Tree sql, TranslateQuery(side, names, workshop));
+    WEIR_ASSIGN_OR_RETURN(Tree sql, TranslateQuery(side, names, scope));
     if (sql.parts.empty()) continue;
     return Tree::Of("sql", sql.Set("into", Tree::ListOf(std::vector{variable.name()})));
   }
@@ -65,10 +66,10 @@ absl::StatusOr<Tree> Refresh(const Step& step, const v1::Declaration& variable, 
 
 }  // namespace
 
-absl::StatusOr<Tree> TranslateVariableStep(const Step& step, TaskNames& names, Workshop& workshop) {
-  WEIR_ASSIGN_OR_RETURN(const v1::Declaration* variable, VariableOf(step, workshop));
+absl::StatusOr<Tree> TranslateVariableStep(const Step& step, TaskNames& names, Scope& scope) {
+  WEIR_ASSIGN_OR_RETURN(const v1::Declaration* variable, VariableOf(step, scope));
   const std::string& name = variable->name();
-  if (step.type == "V") return Refresh(step, *variable, names, workshop);
+  if (step.type == "V") return Refresh(step, *variable, names, scope);
   // weir.yaml declares it. The step stays, since links may lead to it.
   if (step.type == "VD") {
     return Tree::Of("log", NamesPassword(name) ? absl::StrCat(name, " is declared")
@@ -76,7 +77,7 @@ absl::StatusOr<Tree> TranslateVariableStep(const Step& step, TaskNames& names, W
   }
   if (step.increment && (step.operation != "=" || step.value.empty())) {
     return Tree::Of(
-        "set", Tree::Of(name, absl::StrCat("${", name, "}", *step.increment < 0 ? " - " : " + ",
+        "set", Tree::Of(name, absl::StrCat(Placeholder(name), *step.increment < 0 ? " - " : " + ",
                                            std::abs(*step.increment))));
   }
   if (step.operation != "=" && !step.operation.empty()) {
@@ -86,12 +87,10 @@ absl::StatusOr<Tree> TranslateVariableStep(const Step& step, TaskNames& names, W
   return Tree::Of("set", Tree::Of(name, value));
 }
 
-absl::StatusOr<std::string> TranslateCondition(const Step& step, TaskNames& names,
-                                               Workshop& workshop) {
-  WEIR_ASSIGN_OR_RETURN(const v1::Declaration* variable, VariableOf(step, workshop));
-  std::string left = absl::StrCat("${", variable->name(), "}");
-  const bool is_text =
-      variable->type() == v1::VALUE_TYPE_TEXT || variable->type() == v1::VALUE_TYPE_IDENTIFIER;
+absl::StatusOr<std::string> TranslateCondition(const Step& step, TaskNames& names, Scope& scope) {
+  WEIR_ASSIGN_OR_RETURN(const v1::Declaration* variable, VariableOf(step, scope));
+  std::string left = Placeholder(variable->name());
+  const bool is_text = HoldsText(variable->type());
   if (is_text) left = SqlString(left);
   const std::string operation = absl::AsciiStrToLower(step.operation);
   if (operation == "in") {
@@ -111,8 +110,9 @@ absl::StatusOr<std::string> TranslateCondition(const Step& step, TaskNames& name
   if (std::ranges::count(kComparisons, operation) == 0) {
     return Invalid("the comparison '", step.operation, "' is unknown");
   }
-  if (is_text && step.value.empty())
+  if (is_text && step.value.empty()) {
     return absl::StrCat("coalesce(", left, ", '') ", operation, " ''");
+  }
   WEIR_ASSIGN_OR_RETURN(const std::string right, ValueExpression(step.value, *variable, names));
   return absl::StrCat(left, " ", operation, " ", right);
 }

@@ -202,6 +202,24 @@ TEST_F(OdiImport, AVersionIsFoundUnderItsOwnNameAndAnEditToItCounts) {
   EXPECT_THAT(folder().Lines("seen"), ElementsAre("v001", "v002", "v001", "edited"));
 }
 
+TEST_F(OdiImport, TheNewestVersionIsFoundByItsNumbers) {
+  for (const auto& [name, older, newer] : {std::tuple("A", "9", "010"),
+                                           {"B", "1.10", "2.0"},
+                                           {"C", "1.9", "1.10"},
+                                           {"D", "0.9", "1"}}) {
+    for (const std::string version : {newer, older}) {
+      Import(XmlCommand("true"), {{"ScenName", name}, {"ScenVersion", version}});
+    }
+    EXPECT_TRUE(folder().Has(absl::StrCat("scenarios/", name, "_", older, ".yaml"))) << name;
+  }
+}
+
+TEST_F(OdiImport, ASequenceOfOdiIsReportedWhateverFollowsIt) {
+  EXPECT_THAT(Import(absl::StrCat(XmlStep(0, "T"), XmlTask(0, 1, "select :P.IDS_NEXTVAL+1"),
+                                  XmlTask(0, 2, "select :IDS_NEXTVAL;"))),
+              HasSubstr("SQL tasks       0 of 2"));
+}
+
 TEST_F(OdiImport, ATaskWithTwoTextsRunsForEachRow) {
   Scenario("child", "params: {pair: text}\nsteps:\n  - run: echo ${pair} >> seen");
   const XmlFields rows = {{"ColTxt", "select * from (values (1, 'x'), (2, 'y')) v(id, name)"}};
@@ -267,6 +285,7 @@ TEST_F(OdiImport, NoPasswordIsWritten) {
            {"B", "c = DriverManager.getConnection(url, \"me\", \"hush\")\npassword = 'hush'"}}) {
     objects += XmlTask(0, ++number, text, {{"ExeChannel", channel}});
   }
+  objects += XmlTask(0, ++number, "sqlplus me/hush@dw", {{"ExeChannel", "O"}, {"ColIndEnc", "1"}});
   objects += XmlTask(0, ++number, "update u set password = s.password, passed = 'y' from s");
   const std::string report = Import(objects);
   EXPECT_THAT(report + Night() + folder().Read("weir.yaml"), Not(HasSubstr("hush")));
