@@ -1,8 +1,7 @@
 #include "cli/parts/plan.h"
 
-#include <algorithm>
-
 #include "absl/container/flat_hash_set.h"
+#include "absl/container/node_hash_map.h"
 #include "cli/parts/step_summary.h"
 #include "common/json/message_json.h"
 #include "common/limits.h"
@@ -16,10 +15,19 @@ namespace weir::cli {
 namespace {
 
 using Steps = google::protobuf::RepeatedPtrField<v1::Step>;
+using Scenarios = std::vector<const v1::Scenario*>;
 
 class Planner {
  public:
-  explicit Planner(const v1::Project& project) : project_(project) {}
+  explicit Planner(const v1::Project& project) {
+    for (const v1::Scenario& scenario : project.scenarios()) {
+      by_name_[scenario.name()] = {&scenario};
+      for (const std::string_view keyword : scenario.keywords()) {
+        Scenarios& known = by_keyword_[keyword];
+        if (known.empty() || known.back() != &scenario) known.push_back(&scenario);
+      }
+    }
+  }
 
   PlannedStep OfScenario(const v1::Scenario& scenario, uint32_t depth) {
     PlannedStep planned{.name = std::string(scenario.name()), .verb = "scenario"};
@@ -54,16 +62,17 @@ class Planner {
     if (step.has_steps()) return OfSteps(step.steps().steps(), depth);
     std::vector<PlannedStep> started;
     if (!step.has_start()) return started;
-    for (const v1::Scenario& scenario : project_.scenarios()) {
-      if (scenario.name() == step.start().scenario() ||
-          std::ranges::count(scenario.keywords(), step.start().keyword()) > 0) {
-        started.push_back(OfScenario(scenario, depth + 1));
-      }
+    const v1::Start& start = step.start();
+    for (const v1::Scenario* scenario :
+         start.keyword().empty() ? by_name_[start.scenario()] : by_keyword_[start.keyword()]) {
+      started.push_back(OfScenario(*scenario, depth + 1));
     }
     return started;
   }
 
-  const v1::Project& project_;
+  // Looking up an unknown name adds it, which must not move the lists that are being walked.
+  absl::node_hash_map<std::string_view, Scenarios> by_name_;
+  absl::node_hash_map<std::string_view, Scenarios> by_keyword_;
   absl::flat_hash_set<const v1::Scenario*> listed_;
 };
 

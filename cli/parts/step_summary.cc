@@ -45,6 +45,9 @@ std::string ElementText(const Message& message, const FieldDescriptor& field, in
 }
 
 std::string FieldText(const Message& message, const FieldDescriptor& field) {
+  if (field.options().GetExtension(v1::byte_size)) {
+    return SizeText(message.GetReflection()->GetUInt64(message, &field));
+  }
   if (!field.is_repeated()) return ElementText(message, field, kSingular);
   std::vector<std::string> elements(message.GetReflection()->FieldSize(message, &field));
   for (int index = 0; std::string& element : elements) {

@@ -81,6 +81,17 @@ TEST_F(Arguments, ADryRunPrintsThePlanAndTouchesNothing) {
   EXPECT_FALSE(folder().Has("ran") || folder().Has(".weir"));
 }
 
+TEST_F(Arguments, ADryRunGivesUnitsAndTheScenariosOfAKeyword) {
+  Scenario("main", "steps: [start: {keyword: fact}]");
+  Scenario("sales", R"(
+keywords: [fact]
+steps:
+  - load: {from: {file: a.csv}, to: {file: b.csv}, mode: replace, tuning: {buffer: 64MiB}}
+)");
+  EXPECT_THAT(Output({"run", "main", "--dry-run"}),
+              AllOf(HasSubstr("sales"), HasSubstr("buffer: 64 MiB"), Not(HasSubstr("hello"))));
+}
+
 TEST_F(Arguments, HelpVersionAndCompletion) {
   EXPECT_THAT(Output({"--help"}), HasSubstr("backfill"));
   EXPECT_THAT(Output({"var", "set", "--help"}), HasSubstr("--scenario NAME"));
