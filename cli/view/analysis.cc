@@ -14,8 +14,6 @@ namespace {
 using Lines = std::vector<Line>;
 
 constexpr double kSmallestShown = 0.001;
-// From this share of a run on, its queueing earns advice. The console's analysis.tsx has it too.
-constexpr double kQueuedShare = 0.25;
 
 std::string SecondsText(double seconds) { return DurationText(absl::Seconds(seconds)); }
 
@@ -123,7 +121,7 @@ Lines AdviceLines(const v1::Analysis& analysis) {
   const auto add = [&](const auto& about, const auto&... parts) {
     lines.push_back(NameWithId(about.name(), about.id()).Add(absl::StrCat(": ", parts...)));
   };
-  if (analysis.queued_seconds() >= std::max(1.0, analysis.seconds() * kQueuedShare)) {
+  if (analysis.queued_long()) {
     add(analysis, "the path was queued for ", SecondsText(analysis.queued_seconds()),
         "; look at slots, `max_parallel`, `max_connections` and locks");
   }

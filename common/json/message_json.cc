@@ -102,6 +102,10 @@ void WriteMessage(JsonWriter& json, const Message& message) {
     for (int index = 0; index < type.field_count(); ++index) {
       WriteField(json, message, *type.field(index));
     }
+    // A default of NULL is written as a missing one is.
+    if (const auto* declared = DynamicCastMessage<v1::Declaration>(&message)) {
+      json.Key("required").Bool(!declared->has_default_());
+    }
     json.EndObject();
   }
 }

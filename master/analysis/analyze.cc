@@ -14,6 +14,8 @@ namespace {
 
 // A group is unbalanced if its slowest member took this many times the mean.
 constexpr double kImbalance = 1.5;
+// From this share of a run on, and from a second, its queueing earns advice.
+constexpr double kQueuedShare = 0.25;
 
 // Children of one step and one scenario, that ran at the same time.
 std::optional<v1::UnbalancedGroup> Imbalance(const Run& run, const Node& parent, const Step& step) {
@@ -53,6 +55,8 @@ class Analyst {
     analysis_.set_sessions(run_.nodes().size());
     analysis_.set_seconds(top.ended);
     AddCriticalPath();
+    analysis_.set_queued_long(analysis_.queued_seconds() >=
+                              std::max(1.0, analysis_.seconds() * kQueuedShare));
     AddSlack();
     AddChains();
     AddGroups();

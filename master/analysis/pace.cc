@@ -13,7 +13,6 @@ constexpr size_t kMaxJudged = 200;
 // Beyond this many names, one that took less than a regression needs is not kept.
 constexpr size_t kManyNames = 1000;
 constexpr uint32_t kFewestPrecedents = 3;
-// The console's session_columns.tsx has it too.
 constexpr double kRegressionFactor = 1.5;
 constexpr double kRegressionSeconds = 1;
 
@@ -73,7 +72,8 @@ v1::LongRunners Paces::Judge(History history, size_t limit) const {
     pace.set_runs(earlier.size());
     if (!earlier.empty()) pace.set_usual_seconds(Median(earlier));
     // The time of a restarted session includes its wait for someone to restart it.
-    if (session.restarts() == 0 && HasRegressed(pace)) regressions.push_back(pace);
+    pace.set_regressed(session.restarts() == 0 && HasRegressed(pace));
+    if (pace.regressed()) regressions.push_back(pace);
     if (std::cmp_less(result.longest_size(), limit)) *result.add_longest() = std::move(pace);
   }
   KeepHeaviest(regressions, limit,

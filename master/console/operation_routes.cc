@@ -130,6 +130,7 @@ Answer Overview(const Exchange& exchange) {
   WriteRoots(json.Key("running"), running);
   WriteSchedules(json, schedules);
   WriteMessages(json.Key("agents"), agents.agents());
+  json.Key("limit").Count(kOverviewEntries);
   return HttpResponse{.body = json.EndObject().Take()};
 }
 

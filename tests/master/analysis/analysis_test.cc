@@ -123,6 +123,7 @@ TEST(CriticalPath, RunsThroughTheChildThatEndedEachWait) {
   const v1::Analysis analysis = night.Analyzed();
   EXPECT_THAT(PathOf(analysis), ElementsAre("main", "slow", "last"));
   EXPECT_THAT(SharesOf(analysis), ElementsAre(9, 3, 0));
+  EXPECT_TRUE(analysis.queued_long());
   EXPECT_THAT(SlackOf(analysis), ElementsAre(Pair("meanwhile", 6), Pair("quick", 9)));
 }
 
@@ -132,6 +133,7 @@ TEST(CriticalPath, TheWaitForARestartIsNeitherWorkNorAQueue) {
   *night.top().mutable_started_at() = ToProto(At(3));
   Night::Did(night.top(), "run", 100, 102);
   EXPECT_THAT(SharesOf(night.Analyzed()), ElementsAre(2, 3, 97));
+  EXPECT_FALSE(night.Analyzed().queued_long());
 }
 
 TEST(CriticalPath, FollowsNeedsAndSoDoesSlack) {
@@ -303,6 +305,7 @@ TEST(Paces, ARegressionIsFarAboveTheMedianOfEnoughRuns) {
       },
       10);
   EXPECT_EQ(found.longest_size(), 4);
+  for (const v1::Pace& pace : found.longest()) EXPECT_EQ(pace.regressed(), pace.name() == "slower");
   ASSERT_EQ(found.regressions_size(), 1);
   EXPECT_EQ(found.regressions(0).name(), "slower");
   EXPECT_EQ(found.regressions(0).usual_seconds(), 10);

@@ -91,6 +91,13 @@ browserTest("the step graph has jumps, loops, blocks and handlers", async (page)
   assert.deepEqual(await Promise.all(edges), [11, 2, 1]);
 });
 
+browserTest("a step's settings have their units, and a column's name has none", async (page) => {
+  await page.goto("/scenarios/warehouse?step=begin/load_sales");
+  const setting = (name: string) => page.locator(`dt:text-is("${name}") + dd`).innerText();
+  assert.equal(await setting("tuning.buffer"), "8 MiB");
+  assert.equal(await setting("lookups.0.take.delay"), "name");
+});
+
 browserTest("filters are in the address", async (page) => {
   await page.goto("/sessions");
   await page.getByLabel("Name").fill("load_sto");

@@ -24,6 +24,7 @@ export interface Pace extends Timed {
   status: Status;
   usual_seconds: number | null;
   runs: number;
+  regressed: boolean;
 }
 
 export interface Bottleneck extends Timed {
@@ -48,6 +49,7 @@ export interface UnbalancedGroup {
 
 export interface Analysis extends Timed, TimeSplit {
   sessions: number;
+  queued_long: boolean;
   critical_path: Stretch[];
   slack: (Timed & { slack_seconds: number })[];
   serial_chains: (Timed & { steps: string[]; saving_seconds: number })[];

@@ -142,12 +142,15 @@ export interface Overview {
   late: Schedule[];
   due: Schedule[];
   agents: Agent[];
+  /** Where the lists of sessions and schedules are cut. */
+  limit: number;
 }
 
 export interface Parameter {
   name: string;
   type: string | null;
   default: Value;
+  required: boolean;
   values: Value[];
   description: string | null;
 }

@@ -12,11 +12,6 @@ import { NeedsMaster } from "./schedules";
 import { RestartButton } from "./session/commands";
 import { SESSION_COLUMNS } from "./session_columns";
 
-// The master cuts each list to this length.
-const MOST = 50;
-
-const tally = (list: unknown[]) => (list.length < MOST ? String(list.length) : `${MOST}+`);
-
 function Failure({ session }: { session: Session }) {
   return (
     <>
@@ -70,13 +65,14 @@ const DUE_COLUMNS: Column<Schedule>[] = [
 ];
 
 function Lists({
-  overview: { failed, late, running, due, agents },
+  overview: { failed, late, running, due, agents, limit },
   recent,
 }: {
   overview: Overview;
   recent: Session[];
 }) {
   const embedded = useStore(account)?.embedded;
+  const tally = ({ length }: unknown[]) => (length < limit ? String(length) : `${limit}+`);
   const online = agents.filter((agent) => agent.status === "online").length;
   const absent = online === 0 || agents.some((agent) => agent.status === "lost");
   return (

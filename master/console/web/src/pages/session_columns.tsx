@@ -7,9 +7,6 @@ import { Badge, FailedBelow } from "../ui/status";
 import type { Column } from "../ui/table";
 import { Elapsed, Meter, Moment, SessionLink } from "../ui/values";
 
-// As kRegressionFactor in master/analysis/pace.cc.
-const REGRESSION_FACTOR = 1.5;
-
 export function ChildMeter({ session }: { session: Session }) {
   const total = childCount(session);
   if (total === 0) return null;
@@ -53,8 +50,7 @@ export const SESSION_COLUMNS: Column<Session>[] = [
 function Ratio({ pace }: { pace: Pace }) {
   if (!pace.usual_seconds) return <>{NONE}</>;
   const ratio = pace.seconds / pace.usual_seconds;
-  const tone = ratio >= REGRESSION_FACTOR ? "warning" : undefined;
-  return <Badge tone={tone}>{ratio.toFixed(1)}×</Badge>;
+  return <Badge tone={pace.regressed ? "warning" : undefined}>{ratio.toFixed(1)}×</Badge>;
 }
 
 export const PACE_COLUMNS: Column<Pace>[] = [

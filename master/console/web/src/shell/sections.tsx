@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { AgentsPage } from "../pages/agents";
 import { CachesPage } from "../pages/caches";
+import { LongRunnersPage } from "../pages/long_runners";
 import { OverviewPage } from "../pages/overview";
 import { ReportsPage } from "../pages/reports/reports";
 import { RunPage } from "../pages/scenarios/run";
@@ -10,7 +11,6 @@ import { ScenariosPage } from "../pages/scenarios/scenarios";
 import { SchedulesPage } from "../pages/schedules";
 import { SessionPage } from "../pages/session/session";
 import { SessionsPage } from "../pages/sessions/sessions";
-import { SlowPage } from "../pages/slow";
 import type { IconName } from "../ui/icon";
 import { Page } from "../ui/page";
 import { Empty } from "../ui/states";
@@ -37,7 +37,7 @@ const ROUTES: [RegExp, (name: string, rest: string) => ComponentChildren][] = [
   [/^\/scenarios$/, () => <ScenariosPage />],
   [/^\/scenarios\/([^/]+)$/, (name) => <ScenarioPage key={name} name={name} />],
   [/^\/scenarios\/([^/]+)\/run$/, (name) => <RunPage key={name} name={name} />],
-  [/^\/long-runners$/, () => <SlowPage />],
+  [/^\/long-runners$/, () => <LongRunnersPage />],
   [/^\/schedules$/, () => <SchedulesPage />],
   [/^\/agents$/, () => <AgentsPage />],
   [/^\/caches$/, () => <CachesPage />],

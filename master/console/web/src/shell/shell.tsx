@@ -1,5 +1,5 @@
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
-import { account, asApiError, post } from "../api/client";
+import { account, post } from "../api/client";
 import { connected, listen } from "../api/events";
 import type { Me } from "../api/types";
 import { useApi } from "../api/use_api";
@@ -9,16 +9,13 @@ import { useStore } from "../lib/store";
 import { toggleTheme } from "../lib/theme";
 import { DialogHost } from "../ui/dialog";
 import { Icon } from "../ui/icon";
-import { Empty, ErrorText } from "../ui/states";
-import { toast, ToastHost } from "../ui/toast";
+import { Empty } from "../ui/states";
+import { toastError, ToastHost } from "../ui/toast";
 import { pageAt, SECTIONS } from "./sections";
 import { listenToKeys, showShortcuts } from "./shortcuts";
 
 function signOut() {
-  post("/sign-out").then(
-    () => account.set(null),
-    (error: unknown) => toast(<ErrorText error={asApiError(error)} />, { failed: true }),
-  );
+  post("/sign-out").then(() => account.set(null), toastError);
 }
 
 function Sidebar({ me, section }: { me: Me; section: string }) {

@@ -1,6 +1,6 @@
 import { account, type ApiError, asApiError, post } from "../api/client";
 import type { Me } from "../api/types";
-import { Field, textOf } from "../ui/fields";
+import { Field, textOf, withFields } from "../ui/fields";
 import { Icon } from "../ui/icon";
 import { ErrorText } from "../ui/states";
 
@@ -11,11 +11,9 @@ export function SignIn({
   error: ApiError | null;
   onError: (error: ApiError | null) => void;
 }) {
-  async function submit(form: HTMLFormElement) {
+  async function submit(fields: FormData) {
     try {
-      account.set(
-        await post<Me>("/sign-in", { token: textOf(new FormData(form), "token").trim() }),
-      );
+      account.set(await post<Me>("/sign-in", { token: textOf(fields, "token").trim() }));
       onError(null);
     } catch (thrown) {
       onError(asApiError(thrown));
@@ -24,13 +22,7 @@ export function SignIn({
 
   return (
     <main class="sign-in">
-      <form
-        class="card form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void submit(event.currentTarget);
-        }}
-      >
+      <form class="card form" onSubmit={withFields(submit)}>
         <span class="logo">
           <Icon name="weir" />
         </span>

@@ -5,8 +5,9 @@ import { account, type ApiError, asApiError, post } from "../api/client";
 import { announceChange } from "../api/events";
 import { useStore } from "../lib/store";
 import { closeDialog } from "./dialog";
+import { withFields } from "./fields";
 import { ErrorText } from "./states";
-import { toast } from "./toast";
+import { toast, toastError } from "./toast";
 
 interface ButtonProps {
   look?: string;
@@ -44,13 +45,10 @@ export function Switch({
   children: string;
 }) {
   function send() {
-    post(path, body).then(
-      () => {
-        toast(done);
-        announceChange();
-      },
-      (error: unknown) => toast(<ErrorText error={asApiError(error)} />, { failed: true }),
-    );
+    post(path, body).then(() => {
+      toast(done);
+      announceChange();
+    }, toastError);
   }
   return <OperatorButton onClick={send}>{children}</OperatorButton>;
 }
@@ -68,10 +66,11 @@ export function CommandForm({ verb, look = "primary", inDialog, send, children }
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<ApiError | null>(null);
 
-  async function submit(form: HTMLFormElement) {
+  async function submit(fields: FormData) {
+    if (busy) return;
     setBusy(true);
     try {
-      await send(new FormData(form));
+      await send(fields);
       announceChange();
       if (inDialog) closeDialog();
     } catch (thrown) {
@@ -81,13 +80,7 @@ export function CommandForm({ verb, look = "primary", inDialog, send, children }
   }
 
   return (
-    <form
-      class="form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!busy) void submit(event.currentTarget);
-      }}
-    >
+    <form class="form" onSubmit={withFields(submit)}>
       {children}
       {error && (
         <p class="notice tone-failed" role="alert">

@@ -11,6 +11,14 @@ export function textOf(fields: FormData, name: string): string {
   return typeof value === "string" ? value : "";
 }
 
+/** A form's `onSubmit` that hands its fields over, and stays on the page. */
+export function withFields(take: (fields: FormData) => unknown) {
+  return (event: Event) => {
+    event.preventDefault();
+    take(new FormData(event.currentTarget as HTMLFormElement));
+  };
+}
+
 export function Field({
   label,
   hint,

@@ -1,15 +1,21 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { asApiError } from "../api/client";
 import { Store, useStore } from "../lib/store";
 import { Icon } from "./icon";
+import { ErrorText } from "./states";
 
 const SHOWN_MS = 5000;
 
 const latest = new Store<{ content: ComponentChildren; failed: boolean } | null>(null);
 
-/** A failure stays until it is dismissed. */
-export function toast(content: ComponentChildren, { failed = false } = {}) {
-  latest.set({ content, failed });
+export function toast(content: ComponentChildren) {
+  latest.set({ content, failed: false });
+}
+
+/** It stays until it is dismissed. */
+export function toastError(thrown: unknown) {
+  latest.set({ content: <ErrorText error={asApiError(thrown)} />, failed: true });
 }
 
 export function ToastHost() {

@@ -1,7 +1,7 @@
 import type { Cube, Report } from "../../api/types";
 import { useApi } from "../../api/use_api";
 import { hereWith, navigate, path, useQuery, withQuery } from "../../lib/router";
-import { ContextPicker, Field, Options, textOf } from "../../ui/fields";
+import { ContextPicker, Field, Options, textOf, withFields } from "../../ui/fields";
 import { Card, Page } from "../../ui/page";
 import { Empty, Loaded } from "../../ui/states";
 import { Result } from "./result";
@@ -64,13 +64,7 @@ function Question({ cube, askAgain }: { cube: Cube; askAgain: () => void }) {
   }
 
   return (
-    <form
-      class="form body"
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit(new FormData(event.currentTarget));
-      }}
-    >
+    <form class="form body" onSubmit={withFields(submit)}>
       <Choices
         legend="Measures"
         name="measure"

@@ -9,7 +9,7 @@ import { Field, Options, textOf } from "../../ui/fields";
 import { Card, Page } from "../../ui/page";
 import { Loaded } from "../../ui/states";
 import { type Settings, useSettings } from "../session/details";
-import { useScenario, VersionPicker } from "./scenario";
+import { useScenario, VersionPicker } from "./version";
 
 const EXAMPLES: Record<string, string | undefined> = {
   list: "One item a line",
@@ -19,12 +19,16 @@ const EXAMPLES: Record<string, string | undefined> = {
 const editable = (value: Value) =>
   Array.isArray(value) ? value.map(valueText).join("\n") : String(value ?? "");
 
+/** An earlier NULL is a value too. */
+const startingValue = ({ name, default: usual }: Parameter, earlier: Settings["params"]) =>
+  Object.hasOwn(earlier, name) ? (earlier[name] ?? null) : usual;
+
 function ParameterField({ parameter, value }: { parameter: Parameter; value: Value }) {
-  const { name, type, values, description } = parameter;
+  const { name, type, values, description, required } = parameter;
   const text = editable(value);
   const choices =
     type === "bool" ? ["true", "false"] : type === "list" ? [] : values.map(valueText);
-  const common = { name: `param ${name}`, required: parameter.default === null };
+  const common = { name: `param ${name}`, required };
   const typed = { ...common, defaultValue: text, placeholder: EXAMPLES[type ?? ""] };
 
   function control() {
@@ -43,9 +47,7 @@ function ParameterField({ parameter, value }: { parameter: Parameter; value: Val
     return <input {...typed} autocomplete="off" />;
   }
 
-  const hint = [type ?? "text", common.required && "required", description]
-    .filter(Boolean)
-    .join(" · ");
+  const hint = [type ?? "text", required && "required", description].filter(Boolean).join(" · ");
   return (
     <Field label={name} hint={hint}>
       {control()}
@@ -60,9 +62,10 @@ function paramsOf(
   earlier: Settings["params"],
 ): Settings["params"] {
   const params = { ...earlier };
-  for (const { name, type, default: usual } of declared) {
+  for (const parameter of declared) {
+    const { name, type } = parameter;
     const text = textOf(fields, `param ${name}`).replaceAll("\r\n", "\n");
-    if (text !== editable(earlier[name] ?? usual))
+    if (text !== editable(startingValue(parameter, earlier)))
       params[name] = type === "list" ? text.split("\n").filter(Boolean) : text;
   }
   return params;
@@ -108,7 +111,7 @@ function RunForm({ scenario, like }: { scenario: Scenario; like?: Settings }) {
         <ParameterField
           key={parameter.name}
           parameter={parameter}
-          value={earlier[parameter.name] ?? parameter.default}
+          value={startingValue(parameter, earlier)}
         />
       ))}
       {inherited.length > 0 && (

@@ -1,8 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { Parameter, Scenario } from "../../api/types";
-import { type Answer, useApi } from "../../api/use_api";
 import { valueText } from "../../lib/format";
-import { path, setQuery, useQuery, withQuery } from "../../lib/router";
+import { path, useQuery, withQuery } from "../../lib/router";
 import { Switch } from "../../ui/commands";
 import { ContextPicker } from "../../ui/fields";
 import { Icon } from "../../ui/icon";
@@ -14,40 +13,10 @@ import { DurationChart, RunGrid, useRuns } from "./runs";
 import { StepGraph } from "./step_graph";
 import { ownSteps, StepPlan } from "./step_plan";
 import { StepSettings } from "./step_settings";
+import { useScenario, VersionPicker } from "./version";
 
 const GRID_RUNS = 14;
 const GRID_STEPS = 40;
-
-/** The scenario in the version and context that the address names. */
-export function useScenario(name: string): Answer<Scenario> {
-  const query = useQuery();
-  return useApi(
-    withQuery(path`/scenarios/${name}`, {
-      version: query.get("version"),
-      context: query.get("context"),
-    }),
-    { exact: true },
-  );
-}
-
-export function VersionPicker({ scenario: { summary, version } }: { scenario: Scenario }) {
-  return (
-    <select
-      aria-label="Version"
-      value={version}
-      onChange={({ currentTarget: { value } }) =>
-        setQuery({ version: value === summary.version ? null : value })
-      }
-    >
-      {summary.versions.toReversed().map((one) => (
-        <option key={one} value={one}>
-          Version {one}
-          {one === summary.version && " (newest)"}
-        </option>
-      ))}
-    </select>
-  );
-}
 
 const PARAMETER_COLUMNS: Column<Parameter>[] = [
   {
@@ -65,7 +34,7 @@ const PARAMETER_COLUMNS: Column<Parameter>[] = [
     title: "Default",
     cell: (parameter) => (
       <span class="clip short">
-        {parameter.default === null ? "required" : valueText(parameter.default)}
+        {parameter.required ? "required" : valueText(parameter.default)}
       </span>
     ),
   },

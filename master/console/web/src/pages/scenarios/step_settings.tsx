@@ -1,5 +1,5 @@
 import type { Step } from "../../api/types";
-import { duration } from "../../lib/format";
+import { bytes, duration } from "../../lib/format";
 import { Card } from "../../ui/page";
 import { Facts, ScenarioLink } from "../../ui/values";
 import { verbOf } from "./step_plan";
@@ -9,21 +9,28 @@ const LEFT_OUT = new Set(["steps", "has_templates", "late_fields"]);
 // Any other flag is false unless it is written.
 const TRUE_BY_DEFAULT = new Set(["transaction", "header"]);
 const DURATIONS = new Set(["timeout", "sleep", "delay", "every", "max_age", "stable_for"]);
+const SIZES = new Set(["buffer"]);
+// Their keys are the project's own names, so the sets above say nothing of them.
+const MAPPINGS = new Set(["params", "types", "default", "match", "take"]);
+
+function withUnit(key: string, text: string): string {
+  if (DURATIONS.has(key)) return duration(Number(text));
+  return SIZES.has(key) ? bytes(Number(text)) : text;
+}
 
 /** The settings that are there, by their paths, such as `from.file`. */
 function settingsOf(value: unknown, path: string[]): [string, string][] {
   const key = path.at(-1) ?? "";
-  const named = path.includes("params");
-  if (value === null || (value === false && !named && !TRUE_BY_DEFAULT.has(key))) return [];
+  const named = path.slice(0, -1).some((part) => MAPPINGS.has(part));
+  const unwritten = LEFT_OUT.has(key) || (value === false && !TRUE_BY_DEFAULT.has(key));
+  if (value === null || (unwritten && !named)) return [];
   if (typeof value !== "object") {
     const text = `${value as string}`;
-    return [[path.join("."), DURATIONS.has(key) && !named ? duration(Number(text)) : text]];
+    return [[path.join("."), named ? text : withUnit(key, text)]];
   }
   if (Array.isArray(value) && value.every((item) => typeof item !== "object"))
     return settingsOf(value.join(", ") || null, path);
-  return Object.entries(value).flatMap(([key, inner]) =>
-    LEFT_OUT.has(key) ? [] : settingsOf(inner, [...path, key]),
-  );
+  return Object.entries(value).flatMap(([key, inner]) => settingsOf(inner, [...path, key]));
 }
 
 export function StepSettings({ step }: { step: Step }) {

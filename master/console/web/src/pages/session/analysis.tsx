@@ -11,9 +11,6 @@ import { type Column, Table } from "../../ui/table";
 import { Legend, Meter, SessionLink } from "../../ui/values";
 import { PACE_COLUMNS } from "../session_columns";
 
-// As kQueuedShare in cli/view/analysis.cc.
-const QUEUED_SHARE = 0.25;
-
 function Split({ of, whole }: { of: TimeSplit; whole: number }) {
   const { work_seconds: work, queued_seconds: queued, barrier_seconds: barrier } = of;
   return (
@@ -89,7 +86,7 @@ const SLACK_COLUMNS: Column<Analysis["slack"][number]>[] = [
 function Advice({ analysis }: { analysis: Analysis }) {
   const { serial_chains: chains, unbalanced_groups: groups, queued_seconds: queued } = analysis;
   const findings = [
-    queued >= Math.max(1, analysis.seconds * QUEUED_SHARE) && (
+    analysis.queued_long && (
       <>
         <span class="name">The path was queued for {duration(queued)}</span>
         <small>

@@ -6,7 +6,7 @@ import { bytes, counted, printable } from "../../lib/format";
 import { paced } from "../../lib/paced";
 import { withQuery } from "../../lib/router";
 import { childCount, isLive } from "../../lib/sessions";
-import { textOf } from "../../ui/fields";
+import { textOf, withFields } from "../../ui/fields";
 import { Card } from "../../ui/page";
 import { Empty, Loading, Trouble } from "../../ui/states";
 import { VirtualList } from "../../ui/virtual_list";
@@ -106,13 +106,7 @@ export function LogTab({ tree }: { tree: Tree }) {
   return (
     <Card>
       <header>
-        <form
-          class="line"
-          onSubmit={(event) => {
-            event.preventDefault();
-            find(textOf(new FormData(event.currentTarget), "text"));
-          }}
-        >
+        <form class="line" onSubmit={withFields((fields) => find(textOf(fields, "text")))}>
           <input
             type="search"
             name="text"

@@ -1,16 +1,14 @@
 import type { Tree } from "../../api/types";
 import { useApi } from "../../api/use_api";
 import { count } from "../../lib/format";
-import { path, useQuery, withQuery } from "../../lib/router";
+import { path, withQuery } from "../../lib/router";
 import { canRestart, childCount, isLive } from "../../lib/sessions";
-import { QueryInput } from "../../ui/fields";
-import { Card, Page } from "../../ui/page";
-import { Empty, Loading, Trouble } from "../../ui/states";
+import { Page } from "../../ui/page";
+import { Loading, Trouble } from "../../ui/states";
 import { FailedBelow, StatusBadge } from "../../ui/status";
 import { Elapsed, Facts, Moment, ScenarioLink } from "../../ui/values";
-import { SessionList } from "../sessions/session_list";
-import { sessionQuery, StatusFilter } from "../sessions/sessions";
 import { AnalysisTab } from "./analysis";
+import { ChildrenTab } from "./children";
 import { RestartButton, StopButton } from "./commands";
 import { CompareTab } from "./compare";
 import { DetailsTab } from "./details";
@@ -20,27 +18,6 @@ import { StepsTab } from "./steps";
 import { TimelineTab } from "./timeline";
 
 const TREE_SIZE = 300;
-
-function ChildrenTab({ tree }: { tree: Tree }) {
-  const query = sessionQuery(useQuery(), tree.id);
-  const empty =
-    childCount(tree) === 0 ? (
-      <Empty title="It has started no children" />
-    ) : (
-      <Empty title="No child matches">Take a filter away.</Empty>
-    );
-  return (
-    <>
-      <div class="toolbar">
-        <QueryInput name="name" label="Name" />
-        <StatusFilter />
-      </div>
-      <Card>
-        <SessionList key={query} query={query} trees empty={empty} />
-      </Card>
-    </>
-  );
-}
 
 const TABS = [
   { slug: "", title: "Timeline", Content: TimelineTab },

@@ -16,4 +16,5 @@ steps:
       from: {file: sales.csv}
       to: {connection: dw, table: sales}
       mode: replace
-      lookups: [{cache: store_names, match: {id: id}, take: {store: name}}]
+      lookups: [{cache: store_names, match: {id: id}, take: {store: name, delay: name}}]
+      tuning: {buffer: 8MiB}

@@ -5,7 +5,7 @@ import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/table";
 import { PACE_COLUMNS } from "./session_columns";
 
-export function SlowPage() {
+export function LongRunnersPage() {
   const answer = useApi<LongRunners>("/long-runners?limit=100", { live: false });
   return (
     <Page
