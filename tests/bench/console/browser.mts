@@ -1,6 +1,6 @@
 // Usage: browser.mts WIDE_TREE_ID ITS_CHILDREN LONG_LOG_ID
-// Times the console at WEIR_HTTP in Chromium. Prints, in milliseconds, the slowest page, and the
-// 95th percentile of a frame while the tree and the log scroll.
+// Times the console at WEIR_HTTP in Chromium. Prints, in milliseconds, the slowest page, the
+// tree's analysis and comparison, and the 95th percentile of a frame while it and the log scroll.
 import assert from "node:assert/strict";
 import { launchChromium } from "../../master/console/browser/chromium.mts";
 
@@ -17,20 +17,23 @@ const PAGES = [
   [`/sessions/${tree}`, ".bar"],
   [`/sessions/${tree}/steps`, ".step-link"],
   [`/sessions/${tree}/children`, ".row .session-link"],
+  [`/sessions/${tree}/details`, ".value"],
   [`/sessions/${log}/log`, ".log .row"],
+  [`/sessions/${log}/analysis`, ".tile"],
   ["/scenarios", "a.square"],
   ["/scenarios/fanout", ".chart canvas"],
   ["/scenarios/fanout/run", "form input"],
   ["/long-runners", "tbody .session-link"],
   ["/agents", "tbody tr"],
-  ["/schedules", ".empty strong"],
-  ["/caches", ".empty strong"],
-  ["/reports", ".empty strong"],
+  ["/schedules", "tbody tr"],
+  ["/caches", "tbody tr"],
+  ["/reports", "form input"],
+  ["/reports/sales?measure=revenue&by=store&abc=true", ".chart canvas"],
+  ["/nowhere", ".empty strong"],
 ];
 
 await using browser = await launchChromium();
 const page = await browser.newPage({ baseURL });
-await page.request.post("/api/v1/sign-in", { data: { token }, headers: { Origin: baseURL } });
 
 /** From the start of a full page load to the frame after the one that shows the element. */
 async function timePage(address: string, selector: string): Promise<number> {
@@ -46,6 +49,7 @@ async function timePage(address: string, selector: string): Promise<number> {
     await page.waitForFunction(() => Reflect.get(window, "usableAt"))
   ).jsonValue();
   assert.equal(await page.getByRole("alert").count(), 0, `${address} shows an error`);
+  console.error(`    ${address}: ${Math.round(Number(milliseconds))} ms`);
   return Number(milliseconds);
 }
 
@@ -64,13 +68,16 @@ function timeScrolling(): Promise<number> {
   });
 }
 
-await timePage("/agents", "tbody tr");
-let slowest = 0;
+// The first load fills the browser's cache.
+await page.goto("/");
+let slowest = await timePage("/", ".sign-in input");
+await page.request.post("/api/v1/sign-in", { data: { token }, headers: { Origin: baseURL } });
 for (const [address, selector] of PAGES) {
-  const milliseconds = await timePage(address, selector);
-  console.error(`    ${address}: ${Math.round(milliseconds)} ms`);
-  slowest = Math.max(slowest, milliseconds);
+  slowest = Math.max(slowest, await timePage(address, selector));
 }
+// These read every session of the tree.
+const analysis = await timePage(`/sessions/${tree}/analysis`, ".tile");
+const comparison = await timePage(`/sessions/${tree}/compare`, ".tile");
 
 await page.goto(`/sessions/${tree}/children`);
 await page.waitForFunction(
@@ -86,4 +93,4 @@ const treeFrame = await timeScrolling();
 
 await page.goto(`/sessions/${log}/log`);
 await page.getByText(/^2,\d{3},\d{3} lines$/).waitFor();
-console.log(slowest, treeFrame, await timeScrolling());
+console.log(slowest, analysis, comparison, treeFrame, await timeScrolling());
