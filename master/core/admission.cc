@@ -9,7 +9,7 @@ namespace weir::master {
 namespace {
 
 // Stores the one reason that serves everyone in the line, or forgets a gate that nobody uses.
-void Publish(State& state, const std::string& gate) {
+void ExplainLine(State& state, const std::string& gate) {
   const auto line = state.gates.find(gate);
   const auto& [holders, waiters] = line->second;
   std::string key = Key(Table::kSharedWaits, gate);
@@ -38,10 +38,7 @@ void Admit(State& state, Session& session) {
   state.sessions.Touch(session);
   // A restart resumes it with children, and inside blocks whose time starts anew.
   for (const SessionId child : session.awaited_children) state.sessions.Wake(child);
-  for (int depth = 0; depth + 1 < session.record.frames_size(); ++depth) {
-    v1::Frame& block = *session.record.mutable_frames(depth);
-    StartStepTimeout(state, block, *session.ListAt(depth)[block.index()]);
-  }
+  StartBlockTimeouts(state, session);
 }
 
 void StepOutOfLine(State& state, Session& session) {
@@ -61,7 +58,7 @@ void AdmitWaiters(State& state, const std::string& gate) {
     if (full == nullptr) Admit(state, next);
     state.sessions.Wake(next.id());
   }
-  Publish(state, gate);
+  ExplainLine(state, gate);
 }
 
 MaybeOutcome AwaitNeeds(State& state, Session& session) {
@@ -69,8 +66,7 @@ MaybeOutcome AwaitNeeds(State& state, Session& session) {
   if (!session.barrier) {
     ArmBarrier(session);
     for (const SessionId need : session.record.needs()) {
-      const std::string key = Key(Table::kChildren, session.view().parent_id(), need);
-      if (auto sibling = Read<v1::ChildRecord>(state.writes, key)) {
+      if (auto sibling = ReadChild(state.writes, session.view().parent_id(), need)) {
         AddMember(state, session, need, *sibling);
       }
     }
@@ -102,8 +98,7 @@ MaybeOutcome SeekAdmission(State& state, Session& session) {
     session.mutable_view().set_waiting_for("its parent, which is queued");
     return std::nullopt;
   }
-  if (MaybeOutcome needs = AwaitNeeds(state, session);
-      !needs || needs->status() != v1::STATUS_DONE) {
+  if (MaybeOutcome needs = AwaitNeeds(state, session); !IsDone(needs)) {
     return needs;
   }
   const v1::Gate* full = FullGateOf(state, session);
@@ -115,7 +110,7 @@ MaybeOutcome SeekAdmission(State& state, Session& session) {
   line.waiters.insert(session.ticket());
   session.queued_at_gate = true;
   session.record.set_shared_wait(full->name());
-  if (line.waiters.size() == 1) Publish(state, full->name());
+  if (line.waiters.size() == 1) ExplainLine(state, full->name());
   if (const auto cycle = FindWaitCycle(state, session)) return Failed(*cycle);
   return std::nullopt;
 }

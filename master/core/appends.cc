@@ -52,9 +52,15 @@ void NoteAppendFinished(Session& session) {
   }
 }
 
-void BeginLap(Session& session) {
+void BeginLap(Session& session, StepList loop) {
+  const std::string around = PathOfStep(session);
   for (v1::Append& append : *session.record.mutable_appends()) {
-    if (append.finished()) append.set_lap(append.lap() + 1);
+    const std::string path = append.name() + "/";
+    const auto holds_it = [&](const v1::Step* step) {
+      return path.starts_with(absl::StrCat(around, "/", step->name(), "/"));
+    };
+    if (!append.finished() || std::ranges::none_of(loop, holds_it)) continue;
+    append.set_lap(append.lap() + 1);
     append.set_finished(false);
   }
 }

@@ -1,5 +1,5 @@
-// An `append` adds its rows once in a session, whatever retries and restarts happen. Only a loop,
-// by `next` or `on_error`, makes it add them again.
+// An `append` adds its rows once in a session, whatever retries and restarts happen. Only a loop
+// around it, by `next` or `on_error`, makes it add them again.
 #pragma once
 
 #include <string>
@@ -16,7 +16,7 @@ std::string MarkerOf(const Session& session);
 MaybeOutcome OutcomeOfRepeatedAppend(const Session& session);
 
 void NoteAppendFinished(Session& session);
-// The session has jumped back to an earlier step.
-void BeginLap(Session& session);
+// The session has left the last of these steps, and jumps back to the first.
+void BeginLap(Session& session, StepList loop);
 
 }  // namespace weir::master

@@ -6,6 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "common/status.h"
 #include "common/text.h"
+#include "master/core/frames.h"
 #include "master/core/outcome.h"
 #include "master/records/records.h"
 
@@ -27,7 +28,6 @@ void CountEnd(Barrier& barrier, SessionId id, const v1::ChildRecord& member) {
   if (member.unmet_need()) Consider(barrier.first_unmet, id, order);
   if (!HasFailed(member.status())) return;
   ++barrier.failed;
-
   // A failure explains more than a cancellation.
   Consider(barrier.first_failed, id, {member.status() != v1::STATUS_FAILED, order.second});
 }
@@ -43,14 +43,9 @@ Barrier& ArmBarrier(Session& waiter) {
 
 void ArmOverOwnChildren(State& state, Session& waiter) {
   ArmBarrier(waiter);
-  const v1::Frame& frame = waiter.frame();
-  if (frame.children_made() == 0) return;
-  ScanChildren(state.writes, waiter.id(), frame.first_child() - 1,
-               [&](SessionId id, const v1::ChildRecord& child) {
-                 if (child.parent_step() == frame.run().number())
-                   AddMember(state, waiter, id, child);
-                 return true;
-               });
+  ForEachOwnChild(state, waiter, [&](SessionId id, const v1::ChildRecord& child) {
+    AddMember(state, waiter, id, child);
+  });
 }
 
 void AddMember(State& state, Session& waiter, SessionId id, const v1::ChildRecord& member) {
@@ -63,7 +58,9 @@ void AddMember(State& state, Session& waiter, SessionId id, const v1::ChildRecor
 void TellWatcher(State& state, SessionId watcher, SessionId id, const v1::ChildRecord& member) {
   Session* waiter = state.sessions.Find(watcher);
   if (waiter == nullptr || !waiter->barrier || waiter->barrier->pending.erase(id) == 0) return;
-  CountEnd(*waiter->barrier, id, member);
+  if (!member.replaced() || !waiter->barrier->passes_over_replaced) {
+    CountEnd(*waiter->barrier, id, member);
+  }
   state.sessions.Wake(watcher);
 }
 

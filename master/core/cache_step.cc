@@ -1,38 +1,20 @@
 // The `cache` step: a tree writes each cache once.
-#include <algorithm>
 #include <utility>
 
 #include "master/core/cache_build.h"
 #include "master/core/cache_recipe.h"
 #include "master/core/cache_registry.h"
 #include "master/core/frames.h"
+#include "master/core/replacement.h"
 #include "master/core/verbs.h"
 #include "master/core/work.h"
-#include "master/records/records.h"
 
 namespace weir::master {
 namespace {
 
-// Whether a restart from an earlier step, or the retry of a block, has an ancestor of the session
-// `id` start its children anew.
-bool IsSuperseded(const State& state, SessionId id) {
-  for (auto record = state.sessions.Load(id); record.ok();) {
-    const v1::Session view = record->session();
-    const auto child =
-        Read<v1::ChildRecord>(state.writes, Key(Table::kChildren, view.parent_id(), view.id()));
-    if (child && child->replaced()) return true;
-    record = state.sessions.Load(view.parent_id());
-    const auto is_retried_block_around = [&](const v1::Frame& frame) {
-      return frame.retries_used() > 0 && frame.run().number() < view.parent_step();
-    };
-    if (record.ok() && std::ranges::any_of(record->frames(), is_retried_block_around)) return true;
-  }
-  return false;
-}
-
 bool MayWriteAgain(const State& state, const v1::TreeCacheRecord& first,
                    const v1::TreeCacheRecord& second) {
-  if (first.writer() != second.writer()) return IsSuperseded(state, first.writer());
+  if (first.writer() != second.writer()) return FindReplacer(state, first.writer()).has_value();
   return first.writer_step() == second.writer_step() && first.writer_pass() != second.writer_pass();
 }
 

@@ -10,6 +10,7 @@
 #include "common/named.h"
 #include "common/project/resolve.h"
 #include "common/status.h"
+#include "master/core/frames.h"
 #include "master/core/launch.h"
 #include "master/core/scope.h"
 #include "master/core/verbs.h"
@@ -88,7 +89,7 @@ MaybeOutcome MakePlan(State& state, Session& session, const v1::Start& start, v1
   } else if (start.has_for_each()) {
     const MaybeOutcome found =
         FindItems(state, session, start.for_each(), items, *plan.add_items());
-    if (!found || found->status() != v1::STATUS_DONE) return found;
+    if (!IsDone(found)) return found;
     total = items.items_size();
   }
   absl::Status room = CheckRoomForChildren(session, total, start.mode());
@@ -142,7 +143,7 @@ MaybeOutcome PlanChildren(State& state, Session& session, const v1::Start& start
   v1::Value stored;
   if (!session.frame().has_child_total()) {
     const MaybeOutcome made = MakePlan(state, session, start, stored);
-    if (!made || made->status() != v1::STATUS_DONE) return made;
+    if (!IsDone(made)) return made;
   } else if (IsStored(start)) {
     stored = Read<v1::Value>(state.writes, PlanKey(session)).value_or(stored);
   }
@@ -160,13 +161,8 @@ MaybeOutcome PlanChildren(State& state, Session& session, const v1::Start& start
     plan.step = session.step();
     plan.step.mutable_start()->clear_for_each();
   }
-  if (const v1::Frame& frame = session.frame();
-      !plan.scenarios.empty() && frame.children_made() > 0) {
-    ScanChildren(state.writes, session.id(), frame.first_child() - 1,
-                 [&](SessionId id, const v1::ChildRecord& child) {
-                   if (child.parent_step() == frame.run().number()) plan.made.push_back(id);
-                   return plan.made.size() < frame.children_made();
-                 });
+  if (!plan.scenarios.empty()) {
+    ForEachOwnChild(state, session, [&](SessionId id, const auto&) { plan.made.push_back(id); });
   }
   return Done();
 }

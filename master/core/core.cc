@@ -4,14 +4,15 @@
 
 #include "common/status.h"
 #include "common/time.h"
+#include "common/value.h"
 #include "master/core/agents.h"
 #include "master/core/assignment.h"
 #include "master/core/cache_registry.h"
-#include "master/core/launch.h"
 #include "master/core/lifecycle.h"
 #include "master/core/recovery.h"
 #include "master/core/restart.h"
 #include "master/core/schedules.h"
+#include "master/core/start_request.h"
 #include "master/core/state.h"
 #include "master/core/stop.h"
 #include "master/core/work.h"
@@ -100,19 +101,7 @@ absl::StatusOr<v1::PublishResponse> Core::Publish(v1::PublishRequest request,
 
 absl::StatusOr<v1::StartSessionResponse> Core::StartSession(const v1::StartSessionRequest& request,
                                                             std::string_view who) {
-  const std::string key = Key(Table::kRequests, request.request_id());
-  const bool repeatable = !request.request_id().empty();
-  if (repeatable) {
-    if (auto first = Read<v1::StartSessionResponse>(state_->writes, key)) {
-      WEIR_RETURN_IF_ERROR(CheckIsRepeat(*state_, request, first->id()));
-      return *std::move(first);
-    }
-  }
-  WEIR_ASSIGN_OR_RETURN(const SessionId id, LaunchRoot(*state_, request, who));
-  v1::StartSessionResponse response;
-  response.set_id(id);
-  if (repeatable) state_->writes.Put(key, response);
-  return response;
+  return StartOnce(*state_, request, who);
 }
 
 absl::StatusOr<v1::StopSessionResponse> Core::StopSession(const v1::StopSessionRequest& request,

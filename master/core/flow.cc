@@ -6,6 +6,7 @@
 #include "common/time.h"
 #include "master/core/appends.h"
 #include "master/core/frames.h"
+#include "master/core/replacement.h"
 #include "master/core/restart.h"
 #include "master/core/resume.h"
 #include "master/core/scope.h"
@@ -74,7 +75,7 @@ void BeginAttempt(State& state, Session& session, const v1::Step& step) {
   if (!RunsOnAgent(step) || step.has_until()) StartStepTimeout(state, frame, step);
   if (step.has_sleep()) Pause(state, session, FromProto(step.sleep()));
   if (frame.retries_used() > 0 && frame.children_made() > 0) ReviveOwnChildren(state, session);
-  if (frame.retries_used() > 0 && step.has_steps()) ReplaceChildrenOfBlock(state, session);
+  if (frame.retries_used() > 0 && step.has_steps()) UndoTriesOfBlock(state, session);
 }
 
 MaybeOutcome Pursue(State& state, Session& session) {
@@ -82,7 +83,7 @@ MaybeOutcome Pursue(State& state, Session& session) {
   const bool begins = !frame.in_attempt();
   if (begins) {
     MaybeOutcome cleared = ClearForAttempt(state, session);
-    if (!cleared || cleared->status() != v1::STATUS_DONE) return cleared;
+    if (!IsDone(cleared)) return cleared;
     frame.set_in_attempt(true);
     frame.mutable_run()->set_attempts(frame.run().attempts() + 1);
     frame.mutable_run()->clear_error();
@@ -90,8 +91,9 @@ MaybeOutcome Pursue(State& state, Session& session) {
   const absl::StatusOr<const v1::Step*> step = ResolvedStep(state, session);
   if (!step.ok()) {
     // After a recovery, a changed variable can spoil a step that an agent already has.
-    if (session.record.has_work() || session.result)
+    if (session.record.has_work() || session.result) {
       return PursueWork(state, session, session.step());
+    }
     return Failed(step.status().message());
   }
   if (begins) BeginAttempt(state, session, **step);
@@ -118,7 +120,7 @@ MaybeOutcome GoOn(Session& session, uint32_t from, std::string_view link) {
   const StepList list = session.ListAt(session.record.frames_size());
   const size_t next = link.empty() ? from + 1 : link == "end" ? list.size() : IndexOf(list, link);
   if (next >= list.size()) return Done();
-  if (next <= from) BeginLap(session);
+  if (next <= from) BeginLap(session, list.subspan(next, from - next + 1));
   EnterStep(session, next);
   return std::nullopt;
 }

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "common/project/fields.h"
+#include "common/project/resolve.h"
 #include "common/time.h"
+#include "master/core/scope.h"
 #include "master/records/records.h"
 
 namespace weir::master {
@@ -51,6 +53,17 @@ void EndAttempt(Session& session) {
   session.result.reset();
 }
 
+void ForEachOwnChild(const State& state, const Session& session,
+                     absl::FunctionRef<void(SessionId, const v1::ChildRecord&)> visit) {
+  const v1::Frame& frame = session.frame();
+  if (frame.children_made() == 0) return;
+  ScanChildren(state.writes, session.id(), frame.first_child() - 1,
+               [&](SessionId id, const v1::ChildRecord& child) {
+                 if (child.parent_step() == frame.run().number()) visit(id, child);
+                 return true;
+               });
+}
+
 void MarkSessionRunning(State& state, Session& session) {
   if (session.view().status() == v1::STATUS_RUNNING) return;
   state.sessions.MarkRunning(session, state.now);
@@ -71,6 +84,15 @@ void MarkStepRunning(State& state, Session& session) {
 void StartStepTimeout(const State& state, v1::Frame& frame, const v1::Step& step) {
   if (step.has_timeout()) {
     *frame.mutable_deadline() = ToProto(state.steady + FromProto(step.timeout()));
+  }
+}
+
+void StartBlockTimeouts(const State& state, Session& session) {
+  const auto lookup = [&](std::string_view name) { return LookUp(state, session, name); };
+  for (int depth = 0; depth + 1 < session.record.frames_size(); ++depth) {
+    v1::Frame& frame = *session.record.mutable_frames(depth);
+    const auto block = ResolveStep(*session.ListAt(depth)[frame.index()], lookup);
+    if (block.ok()) StartStepTimeout(state, frame, *block);
   }
 }
 

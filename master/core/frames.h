@@ -1,6 +1,7 @@
 // Small rules about the steps that a session is in, and their deadlines.
 #pragma once
 
+#include "absl/functional/function_ref.h"
 #include "master/core/state.h"
 
 namespace weir::master {
@@ -14,9 +15,15 @@ void ClearAttempt(v1::Frame& frame);
 // Forgets what the session kept in memory for the attempt.
 void EndAttempt(Session& session);
 
+// The children that the current step has made, oldest first.
+void ForEachOwnChild(const State& state, const Session& session,
+                     absl::FunctionRef<void(SessionId, const v1::ChildRecord&)> visit);
+
 void MarkSessionRunning(State& state, Session& session);
 void MarkStepRunning(State& state, Session& session);
 void StartStepTimeout(const State& state, v1::Frame& frame, const v1::Step& step);
+// For the blocks around the current step.
+void StartBlockTimeouts(const State& state, Session& session);
 
 // The current step must end: by a stop, or a timeout of the session, a block or the step.
 bool IsInterrupted(const Session& session);

@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "common/limits.h"
-#include "common/named.h"
 #include "common/project/resolve.h"
 #include "common/selector.h"
 #include "common/status.h"
 #include "common/text.h"
 #include "common/time.h"
 #include "master/core/outcome.h"
+#include "master/core/parameters.h"
 #include "master/core/scope.h"
-#include "master/records/records.h"
 
 namespace weir::master {
 namespace {
@@ -150,19 +149,6 @@ absl::StatusOr<std::string> TodayOf(const State& state, const v1::StartSessionRe
   return absl::FormatCivilTime(absl::ToCivilDay(state.now, zone));
 }
 
-// Whether a parameter that is given differs from the one that the session has.
-bool HasOtherParameters(const State& state, SessionId id, const NamedValues& given) {
-  const auto values = Read<v1::ValuesRecord>(state.writes, Key(Table::kValues, id));
-  if (!values) return false;
-  return std::ranges::any_of(values->params(), [&](const v1::NamedValue& bound) {
-    const v1::NamedValue* entry = FindNamed(given, bound.name());
-    if (entry == nullptr) return false;
-    const v1::Value value =
-        ConvertValue(entry->value(), bound.value().type()).value_or(entry->value());
-    return ValueText(value) != ValueText(bound.value());
-  });
-}
-
 v1::Start AsStart(const v1::StartSessionRequest& request) {
   v1::Start start;
   start.set_scenario(request.scenario());
@@ -182,36 +168,6 @@ void AddGate(Session& session, std::string name, uint32_t limit) {
   v1::Gate& gate = *session.record.add_gates();
   gate.set_name(std::move(name));
   gate.set_limit(limit);
-}
-
-absl::Status BindParameters(Session& session, const NamedValues& given) {
-  const auto& declared = session.scenario->params();
-  NamedValues variables = session.values.variables();
-  for (const v1::NamedValue& entry : given) {
-    if (FindNamed(declared, entry.name()) != nullptr) continue;
-    const auto* variable = FindNamed(session.settings->project().variables(), entry.name());
-    if (variable == nullptr) {
-      return Invalid(UnknownName("parameter", entry.name(), NamesOf(declared)));
-    }
-    WEIR_ASSIGN_OR_RETURN(v1::Value value, ConformValue(entry.value(), *variable));
-    SetValue(variables, entry.name(), std::move(value));
-  }
-  NamedValues params;
-  for (const v1::Declaration& parameter : declared) {
-    const v1::NamedValue* entry = FindNamed(given, parameter.name());
-    if (entry == nullptr && !parameter.has_default_()) {
-      return Invalid("the parameter '", parameter.name(), "' (", EnumWord(parameter.type()),
-                     ") is required and was not given");
-    }
-    v1::NamedValue& bound = *params.Add();
-    bound.set_name(parameter.name());
-    WEIR_ASSIGN_OR_RETURN(
-        *bound.mutable_value(),
-        ConformValue(entry == nullptr ? parameter.default_() : entry->value(), parameter));
-  }
-  *session.values.mutable_params() = std::move(params);
-  *session.values.mutable_variables() = std::move(variables);
-  return absl::OkStatus();
 }
 
 absl::StatusOr<SessionId> LaunchRoot(State& state, const v1::StartSessionRequest& request,
@@ -235,19 +191,6 @@ absl::StatusOr<SessionId> LaunchRoot(State& state, const v1::StartSessionRequest
                    view.context().empty() ? "" : " --context ", view.context(), "` switches it on");
   }
   return Launch(state, std::move(root)).id();
-}
-
-absl::Status CheckIsRepeat(const State& state, const v1::StartSessionRequest& request,
-                           SessionId first) {
-  WEIR_ASSIGN_OR_RETURN(const v1::SessionRecord record, state.sessions.Load(first));
-  const v1::Session& session = record.session();
-  if (session.scenario() == request.scenario() && session.context() == request.context() &&
-      (request.today().empty() || request.today() == session.today()) &&
-      !HasOtherParameters(state, first, request.params())) {
-    return absl::OkStatus();
-  }
-  return Refused("the request id '", request.request_id(), "' has started ", Describe(session),
-                 ", with another scenario, context, day or parameter; give this call another id");
 }
 
 absl::StatusOr<std::unique_ptr<Session>> DraftChild(State& state, const Session& parent,

@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "common/value.h"
 #include "master/core/state.h"
 #include "weir/v1/command.pb.h"
 
@@ -13,11 +12,8 @@ namespace weir::master {
 
 absl::StatusOr<SessionId> LaunchRoot(State& state, const v1::StartSessionRequest& request,
                                      std::string_view who);
-// A request id that was used for other work must not pass for this request's success.
-absl::Status CheckIsRepeat(const State& state, const v1::StartSessionRequest& request,
-                           SessionId first);
 
-// These two make a session that does not exist until it is passed to Launch.
+// These two make a session that does not exist until it is passed to LaunchChild.
 absl::StatusOr<std::unique_ptr<Session>> DraftChild(State& state, const Session& parent,
                                                     const v1::Start& start);
 std::unique_ptr<Session> DraftEntry(const State& state, const Session& parent,
@@ -33,9 +29,5 @@ void AddGate(Session& session, std::string name, uint32_t limit);
 
 // Refuses `more` children if the parent would pass a limit.
 absl::Status CheckRoomForChildren(const Session& parent, uint64_t more, v1::Mode mode);
-
-// Gives the session its scenario's parameters, from `given` and the defaults. A name may also be
-// a variable of the project, which then has that value in this session.
-absl::Status BindParameters(Session& session, const NamedValues& given);
 
 }  // namespace weir::master

@@ -29,8 +29,10 @@ MaybeOutcome Join(State& state, Session& session) {
   }
   const bool judged_already =
       record.phase() == v1::PHASE_LAST_JOIN && session.scenario->finally().empty();
-  if (record.has_failure() || judged_already || record.last_async_child() <= record.taken_through())
+  if (record.has_failure() || judged_already ||
+      record.last_async_child() <= record.taken_through()) {
     return Done();
+  }
   const Barrier& barrier = ArmBarrier(session);
   ScanChildren(state.writes, session.id(), record.taken_through(),
                [&](SessionId id, const v1::ChildRecord& child) {
@@ -42,7 +44,6 @@ MaybeOutcome Join(State& state, Session& session) {
   v1::Outcome outcome = Judge(state, barrier, 1);
   session.barrier.reset();
   if (outcome.status() == v1::STATUS_WARNING) Warn(session, outcome);
-
   return outcome;
 }
 

@@ -107,7 +107,7 @@ MaybeOutcome Secure(State& state, Session& session, std::string_view name) {
 MaybeOutcome SecureAll(State& state, Session& session, const v1::Load& load) {
   for (const v1::Lookup& lookup : load.lookups()) {
     MaybeOutcome outcome = Secure(state, session, lookup.cache());
-    if (!outcome || outcome->status() != v1::STATUS_DONE) return outcome;
+    if (!IsDone(outcome)) return outcome;
   }
   return Done();
 }

@@ -11,6 +11,10 @@ namespace weir::master {
 // Empty while the step goes on.
 using MaybeOutcome = std::optional<v1::Outcome>;
 
+inline bool IsDone(const MaybeOutcome& outcome) {
+  return outcome && outcome->status() == v1::STATUS_DONE;
+}
+
 template <typename... Parts>
 v1::Outcome MakeOutcome(v1::Status status, const Parts&... error) {
   v1::Outcome outcome;

@@ -28,7 +28,6 @@ void GiveUp(State& state, Session& session, std::string_view why) {
   const v1::Outcome outcome =
       Failed("outcome unknown: ", why, " while the session was live; `weir restart ",
              session.view().root_id(), "` resumes it");
-
   Abandon(state, session, outcome);
 }
 

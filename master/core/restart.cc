@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "common/limits.h"
 #include "common/status.h"
 #include "common/text.h"
 #include "master/core/barrier.h"
 #include "master/core/cache_registry.h"
+#include "master/core/frames.h"
+#include "master/core/replacement.h"
 #include "master/core/resume.h"
 #include "master/core/work.h"
 #include "master/records/records.h"
@@ -19,22 +20,16 @@ bool DidNotSucceed(const v1::ChildRecord& child) {
   return (HasFailed(child.status()) || child.unmet_need()) && !child.replaced();
 }
 
-// Another child does its work. One behind a skipped barrier is no more counted, but has no heir.
-bool WasStartedAnew(const v1::ChildRecord& child) {
-  return child.replaced() && child.taken_by() == 0;
-}
-
-void MarkStartedAnew(v1::ChildRecord& child) {
-  child.set_replaced(true);
-  child.clear_taken_by();
+// The session's children from this step on were started after the failure, by a handler, or by a
+// block that is to begin again.
+uint32_t FirstStepBeyond(const v1::ResumePoint& point) {
+  return point.step_number() + (point.frames().empty() ? 0 : 1);
 }
 
 // A failure that an earlier step tolerated stays as it is: later steps have built on it.
 bool ResumesWithParent(SessionId id, const v1::ChildRecord& child, const v1::ResumePoint& point) {
-  if (!DidNotSucceed(child)) return false;
-  if (child.mode() == v1::MODE_SYNC) {
-    return child.parent_step() == point.step_number() && !point.frames().empty();
-  }
+  if (!DidNotSucceed(child) || child.parent_step() >= FirstStepBeyond(point)) return false;
+  if (child.mode() == v1::MODE_SYNC) return child.parent_step() == point.step_number();
   return child.taken_by() >= point.step_number() ||
          !WasTaken(id, child, point.taken_through(), point.step_number());
 }
@@ -47,13 +42,14 @@ class Revival {
         request_(request),
         skips_left_(request.skip().begin(), request.skip().end()) {}
 
-  absl::Status Prepare(SessionId id) {
-    std::vector<SessionId> pending = {id};
-    while (!pending.empty()) {
-      WEIR_ASSIGN_OR_RETURN(v1::SessionRecord record, state_.sessions.Load(pending.back()));
-      pending.pop_back();
+  absl::Status Prepare(SessionId top) {
+    pending_ = {{.id = top}};
+    while (!pending_.empty()) {
+      const Pending next = pending_.back();
+      pending_.pop_back();
+      WEIR_ASSIGN_OR_RETURN(v1::SessionRecord record, state_.sessions.Load(next.id));
       const std::string name = Describe(record.session());
-      WEIR_RETURN_IF_ERROR(Within(name, PrepareOne(std::move(record), pending)));
+      WEIR_RETURN_IF_ERROR(Within(name, PrepareOne(std::move(record), next.below_named)));
     }
     return absl::OkStatus();
   }
@@ -74,7 +70,7 @@ class Revival {
 
   void Apply() {
     for (const ChildChange& change : child_changes_) {
-      state_.writes.Put(Key(Table::kChildren, change.parent, change.id), change.record);
+      state_.sessions.SaveChild(change.parent, change.id, change.record);
     }
     // Parents first, and each before its children have changed its stored counts.
     std::ranges::sort(sessions_, {}, [](const auto& session) { return session->id(); });
@@ -85,13 +81,19 @@ class Revival {
   }
 
  private:
+  struct Pending {
+    SessionId id;
+    // It is a descendant of the session that the request names.
+    bool below_named = false;
+  };
+
   struct ChildChange {
     SessionId parent;
     SessionId id;
     v1::ChildRecord record;
   };
 
-  absl::Status PrepareOne(v1::SessionRecord record, std::vector<SessionId>& pending) {
+  absl::Status PrepareOne(v1::SessionRecord record, bool below_named) {
     const v1::ResumePoint point = record.resume();
     WEIR_ASSIGN_OR_RETURN(sessions_.emplace_back(), LoadSession(state_, std::move(record)));
     Session& session = *sessions_.back();
@@ -100,19 +102,24 @@ class Revival {
     Rewind(session, point);
     if (request_.latest()) WEIR_RETURN_IF_ERROR(MoveToNewestRevision(state_, session, moves));
     if (moves) WEIR_RETURN_IF_ERROR(MoveToStep(session, request_.from()));
-    if (session.id() >= request_.id()) AddSkips(session, named);
+    if (named || below_named) AddSkips(session, named);
+    PrepareChildren(session, point, moves, named || below_named);
+    return absl::OkStatus();
+  }
 
+  // Each child is replaced, passed over with its barrier, resumed, or left to be judged again.
+  void PrepareChildren(Session& session, const v1::ResumePoint& point, bool moves,
+                       bool below_named) {
     const bool in_place = ResumesInPlace(session, point);
     const bool skips =
         in_place && std::ranges::count(session.record.skips(), session.frame().run().name()) > 0;
     const bool at_same_step = point.frames().empty() || (in_place && !skips);
     const bool skips_barrier = skips && !moves && session.step().has_wait();
-    const uint32_t replaced_from =
-        moves && !in_place ? LastVisit(session, request_.from()) : UINT32_MAX;
+    const uint32_t replaced_from = std::min(
+        FirstStepBeyond(point), moves && !in_place ? FirstStepToRedo(state_, session) : kNoStep);
     ScanChildren(state_.writes, session.id(), 0, [&](SessionId id, v1::ChildRecord child) {
-      if (!HasEnded(child.status())) {
-        if (child.mode() != v1::MODE_DETACHED) session.awaited_children.insert(id);
-        return true;
+      if (!HasEnded(child.status()) && child.mode() != v1::MODE_DETACHED) {
+        session.awaited_children.insert(id);
       }
       const bool resumes = ResumesWithParent(id, child, point);
       if (child.parent_step() >= replaced_from) {
@@ -121,7 +128,7 @@ class Revival {
         child.set_replaced(true);
         child.set_taken_by(point.step_number());
       } else if (resumes && (at_same_step || child.parent_step() != point.step_number())) {
-        pending.push_back(id);
+        pending_.push_back({id, below_named});
         return true;
       } else if (child.taken_by() >= point.step_number() && !child.replaced()) {
         child.clear_taken_by();
@@ -131,7 +138,6 @@ class Revival {
       child_changes_.push_back({session.id(), id, child});
       return true;
     });
-    return absl::OkStatus();
   }
 
   static bool ResumesInPlace(const Session& session, const v1::ResumePoint& point) {
@@ -161,50 +167,21 @@ class Revival {
     }
   }
 
-  // The number of the last run of this step, after which children are started anew.
-  uint32_t LastVisit(const Session& session, std::string_view name) const {
-    uint32_t number = UINT32_MAX;
-    state_.writes.Scan(Range(Table::kSteps, session.id()), Order::kDescending,
-                       [&](auto key, auto value) {
-                         if (Parse<v1::StepRun>(value).name() == name) number = LastNumber(key);
-                         return number == UINT32_MAX;
-                       });
-    return number;
-  }
-
   State& state_;
   const v1::RestartSessionRequest& request_;
   std::set<std::string> skips_left_;
   std::set<std::string> skips_used_;
+  std::vector<Pending> pending_;
   std::vector<std::unique_ptr<Session>> sessions_;
   std::vector<ChildChange> child_changes_;
 };
-
-absl::Status CheckNotStartedAnew(const State& state, const v1::Session& asked) {
-  v1::Session view = asked;
-  // A scenario that loops by starting itself has ancestors without end.
-  for (uint32_t level = 0; view.parent_id() != 0 && level < kMaxTreeDepth; ++level) {
-    const auto child =
-        Read<v1::ChildRecord>(state.writes, Key(Table::kChildren, view.parent_id(), view.id()));
-    WEIR_ASSIGN_OR_RETURN(const v1::SessionRecord parent, state.sessions.Load(view.parent_id()));
-    if (child && WasStartedAnew(*child)) {
-      return Refused(Describe(asked), " was replaced when ", Describe(parent.session()),
-                     " started its children anew, so restarting it could do its work twice; "
-                     "`weir show ",
-                     view.parent_id(), "` lists the newer ones");
-    }
-    view = parent.session();
-  }
-  return absl::OkStatus();
-}
 
 // The highest ancestor that failed through this session.
 v1::SessionRecord TopOfFailure(const State& state, v1::SessionRecord record) {
   while (record.session().mode() == v1::MODE_SYNC || record.session().mode() == v1::MODE_ASYNC) {
     const SessionId id = record.session().id();
     v1::SessionRecord parent = *state.sessions.Load(record.session().parent_id());
-    const auto child =
-        Read<v1::ChildRecord>(state.writes, Key(Table::kChildren, parent.session().id(), id));
+    const auto child = ReadChild(state.writes, parent.session().id(), id);
     if (!HasFailed(parent.session().status()) || !ResumesWithParent(id, *child, parent.resume())) {
       break;
     }
@@ -221,7 +198,12 @@ absl::StatusOr<SessionId> Restart(State& state, const v1::RestartSessionRequest&
     return Refused(Describe(record.session()), " is ", EnumWord(record.session().status()),
                    "; only a failed or cancelled session can be restarted");
   }
-  WEIR_RETURN_IF_ERROR(CheckNotStartedAnew(state, record.session()));
+  if (const std::optional<v1::Session> replacer = FindReplacer(state, request.id())) {
+    return Refused(Describe(record.session()), " was replaced when ", Describe(*replacer),
+                   " started its children anew, so restarting it could do its work twice; "
+                   "`weir show ",
+                   replacer->id(), "` lists the newer ones");
+  }
   const v1::Session top = TopOfFailure(state, std::move(record)).session();
   Revival revival(state, request);
   WEIR_RETURN_IF_ERROR(revival.Prepare(top.id()));
@@ -239,30 +221,12 @@ absl::StatusOr<SessionId> Restart(State& state, const v1::RestartSessionRequest&
 void ReviveOwnChildren(State& state, Session& session) {
   const v1::RestartSessionRequest plain;
   Revival revival(state, plain);
-  const v1::Frame& frame = session.frame();
   absl::Status prepared;
-  ScanChildren(state.writes, session.id(), frame.first_child() - 1,
-               [&](SessionId id, const v1::ChildRecord& child) {
-                 if (child.mode() == v1::MODE_SYNC && child.parent_step() == frame.run().number() &&
-                     DidNotSucceed(child)) {
-                   prepared = revival.Prepare(id);
-                 }
-                 return prepared.ok();
-               });
+  ForEachOwnChild(state, session, [&](SessionId id, const v1::ChildRecord& child) {
+    if (child.mode() == v1::MODE_SYNC && DidNotSucceed(child)) prepared.Update(revival.Prepare(id));
+  });
   // In a damaged repository they stay failed, and a restart says why.
   if (prepared.ok()) revival.Apply();
-}
-
-void ReplaceChildrenOfBlock(State& state, const Session& session) {
-  std::vector<SessionId> ids;
-  ScanChildren(state.writes, session.id(), 0, [&](SessionId id, const v1::ChildRecord& child) {
-    const bool inside = child.parent_step() > session.frame().run().number();
-    if (inside && HasEnded(child.status()) && !WasStartedAnew(child)) ids.push_back(id);
-    return true;
-  });
-  for (const SessionId id : ids) {
-    state.sessions.EditChild(session.id(), id, MarkStartedAnew);
-  }
 }
 
 }  // namespace weir::master

@@ -12,7 +12,4 @@ absl::StatusOr<SessionId> Restart(State& state, const v1::RestartSessionRequest&
 // For a retry of a `start` or `parallel` step.
 void ReviveOwnChildren(State& state, Session& session);
 
-// For a retry of a `steps` block, which starts its children anew: no barrier counts the old ones.
-void ReplaceChildrenOfBlock(State& state, const Session& session);
-
 }  // namespace weir::master

@@ -6,7 +6,7 @@
 #include "common/named.h"
 #include "common/status.h"
 #include "master/core/frames.h"
-#include "master/core/launch.h"
+#include "master/core/parameters.h"
 #include "master/core/successor.h"
 #include "master/records/records.h"
 
@@ -31,6 +31,39 @@ bool FindStep(StepList list, std::string_view name, std::vector<uint32_t>& path,
     path.pop_back();
   }
   return false;
+}
+
+// Moves each frame from its place in `old_lists` to that in the session's revision.
+absl::Status FollowEdits(Session& session, const std::vector<StepList>& old_lists,
+                         bool at_named_step) {
+  v1::SessionRecord& record = session.record;
+  for (int depth = 0; depth < record.frames_size(); ++depth) {
+    v1::Frame& frame = *record.mutable_frames(depth);
+    const StepList list = session.ListAt(depth);
+    const v1::Start& old_start = old_lists[depth][frame.index()]->start();
+    std::optional<Successor> next = FindSuccessor(old_lists[depth], frame.index(), list);
+    if (next && next->carries_on && frame.children_made() > 0 &&
+        !TakesTheSameItems(old_start, list[next->index]->start())) {
+      next.reset();
+    }
+    if (next && next->carries_on) {
+      // A `start` that has made no child looks for its items again.
+      if (frame.children_made() == 0) frame.clear_child_total();
+      frame.set_index(next->index);
+      frame.mutable_run()->set_name(list[next->index]->name());
+    } else if (at_named_step) {
+      record.clear_frames();
+    } else if (next) {
+      record.mutable_frames()->DeleteSubrange(depth, record.frames_size() - depth);
+      EnterStep(session, next->index);
+    } else {
+      return Refused("it stopped at step '", frame.run().name(),
+                     "', which has gone or moved in the newest revision, or has another kind of "
+                     "`for_each`; name the step to go on from, as in `weir restart ",
+                     session.id(), " --latest --from STEP`");
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -113,27 +146,7 @@ absl::Status MoveToNewestRevision(State& state, Session& session, bool at_named_
     if (FindNamed(session.scenario->params(), given.name()) != nullptr) *kept.Add() = given;
   }
   WEIR_RETURN_IF_ERROR(BindParameters(session, kept));
-
-  for (int depth = 0; depth < record.frames_size(); ++depth) {
-    v1::Frame& frame = *record.mutable_frames(depth);
-    const StepList list = session.ListAt(depth);
-    const std::optional<Successor> next = FindSuccessor(old_lists[depth], frame.index(), list);
-    if (next && next->carries_on) {
-      frame.set_index(next->index);
-      frame.mutable_run()->set_name(list[next->index]->name());
-    } else if (at_named_step) {
-      record.clear_frames();
-    } else if (next) {
-      record.mutable_frames()->DeleteSubrange(depth, record.frames_size() - depth);
-      EnterStep(session, next->index);
-    } else {
-      return Refused("it stopped at step '", frame.run().name(),
-                     "', which has gone or moved in the newest revision; name the step to go on "
-                     "from, as in `weir restart ",
-                     session.id(), " --latest --from STEP`");
-    }
-  }
-  return absl::OkStatus();
+  return FollowEdits(session, old_lists, at_named_step);
 }
 
 absl::Status MoveToStep(Session& session, std::string_view name) {

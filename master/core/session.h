@@ -32,6 +32,8 @@ struct Barrier {
   std::vector<SessionId> ended;
   uint32_t failed = 0;
   uint32_t skipped = 0;
+  // A `wait` lets a replaced member end, since it may still be writing, and does not judge it.
+  bool passes_over_replaced = false;
 
   Pick first_ended;
   Pick first_failed;
@@ -86,6 +88,8 @@ struct Session {
   v1::WorkKind queued_work = v1::WORK_KIND_UNSPECIFIED;
   absl::Time queued_since;
   bool queued_at_gate = false;
+  // As its ChildRecord says, which its end would otherwise have to read.
+  bool replaced = false;
   // At the top of a tree: the sessions below whose scenario stands twice among their ancestors.
   uint32_t recursive_sessions = 0;
   // The scenarios of its detached ancestors, each once. A recovered session begins with none.

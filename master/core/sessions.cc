@@ -39,7 +39,6 @@ v1::ChildRecord ChildRecordOf(const v1::SessionRecord& record) {
   child.set_status(HasEnded(session.status()) ? session.status() : v1::STATUS_QUEUED);
   if (!HasEnded(session.status())) return child;
   child.set_ended_at_micros(absl::ToUnixMicros(FromProto(session.ended_at())));
-
   child.set_unmet_need(session.status() == v1::STATUS_SKIPPED && !record.needs().empty());
   return child;
 }
@@ -84,7 +83,7 @@ bool Sessions::HasRunAway(SessionId root) const {
 }
 
 Session& Sessions::Create(std::unique_ptr<Session> session) {
-  Session& created = Recover(std::move(session));
+  Session& created = Add(std::move(session));
   const v1::Session& view = created.view();
   writes_.Put(Key(Table::kByName, view.name(), view.id()));
   if (view.name() != view.scenario()) {
@@ -99,7 +98,7 @@ Session& Sessions::Create(std::unique_ptr<Session> session) {
 }
 
 Session& Sessions::Revive(std::unique_ptr<Session> session) {
-  Session& revived = Recover(std::move(session));
+  Session& revived = Add(std::move(session));
   writes_.Delete(Key(Table::kByEnd, uint64_t(revived.view().status()), revived.id()));
   revived.mutable_view().clear_ended_at();
   MarkLive(revived);
@@ -107,6 +106,12 @@ Session& Sessions::Revive(std::unique_ptr<Session> session) {
 }
 
 Session& Sessions::Recover(std::unique_ptr<Session> session) {
+  const auto child = ReadChild(writes_, session->view().parent_id(), session->id());
+  session->replaced = child && child->replaced();
+  return Add(std::move(session));
+}
+
+Session& Sessions::Add(std::unique_ptr<Session> session) {
   Session& added = *session;
   live_.emplace(added.id(), std::move(session));
   by_root_.emplace(added.view().root_id(), added.id());
@@ -149,6 +154,7 @@ v1::ChildRecord Sessions::End(Session& session, v1::Status status, absl::Time no
   SetStatus(session, status);
   *session.mutable_view().mutable_ended_at() = ToProto(now);
   v1::ChildRecord child = ChildRecordOf(session.record);
+  child.set_replaced(session.replaced);
   Write(session);
   writes_.Put(Key(Table::kChildren, parent_id, id), child);
   writes_.Put(Key(Table::kByEnd, uint64_t(status), id));
@@ -198,13 +204,9 @@ void Sessions::Edit(SessionId id, absl::FunctionRef<void(v1::SessionRecord&)> ed
   }
 }
 
-void Sessions::EditChild(SessionId parent, SessionId child,
-                         absl::FunctionRef<void(v1::ChildRecord&)> edit) {
-  const std::string key = Key(Table::kChildren, parent, child);
-  if (auto record = Read<v1::ChildRecord>(writes_, key)) {
-    edit(*record);
-    writes_.Put(key, *record);
-  }
+void Sessions::SaveChild(SessionId parent, SessionId id, const v1::ChildRecord& child) {
+  writes_.Put(Key(Table::kChildren, parent, id), child);
+  if (Session* live = Find(id)) live->replaced = child.replaced();
 }
 
 void Sessions::Touch(Session& session) {

@@ -49,7 +49,7 @@ class Sessions {
 
   // Changes a session's record, whether it is live or not.
   void Edit(SessionId id, absl::FunctionRef<void(v1::SessionRecord&)> edit);
-  void EditChild(SessionId parent, SessionId child, absl::FunctionRef<void(v1::ChildRecord&)> edit);
+  void SaveChild(SessionId parent, SessionId id, const v1::ChildRecord& child);
   // Its record is written at the end of the round.
   void Touch(Session& session);
   void WriteChanged();
@@ -70,6 +70,7 @@ class Sessions {
     bool ran_away = false;
   };
 
+  Session& Add(std::unique_ptr<Session> session);
   void SetStatus(Session& session, v1::Status status);
   void MarkLive(Session& session);
   void Write(Session& session);

@@ -61,15 +61,14 @@ MaybeOutcome StartChildren(State& state, Session& session, const v1::Start& star
 
 MaybeOutcome PursueStart(State& state, Session& session, const v1::Step& step) {
   const v1::Start& start = step.start();
-  if (MaybeOutcome planned = PlanChildren(state, session, start);
-      !planned || planned->status() != v1::STATUS_DONE) {
+  if (MaybeOutcome planned = PlanChildren(state, session, start); !IsDone(planned)) {
     return planned;
   }
   if (IsSync(start) && !session.barrier) ArmOverOwnChildren(state, session);
   if (IsInterrupted(session)) return IsSync(start) ? StopOwnChildren(state, session) : Cancelled();
 
   MaybeOutcome outcome = StartChildren(state, session, start);
-  if (!outcome || outcome->status() != v1::STATUS_DONE) return outcome;
+  if (!IsDone(outcome)) return outcome;
   if (IsSync(start)) {
     if (!session.barrier->pending.empty()) {
       session.mutable_view().set_waiting_for(

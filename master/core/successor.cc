@@ -1,6 +1,7 @@
 #include "master/core/successor.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
@@ -85,6 +86,14 @@ std::optional<Successor> FindSuccessor(StepList old_list, uint32_t failed, StepL
   const bool needs_its_past = LeansOnItsName(old) || (old.has_start() && !carries_on);
   if (needs_its_past && std::ranges::any_of(new_list.subspan(open), may_be_it)) return std::nullopt;
   return Successor{open, carries_on};
+}
+
+bool TakesTheSameItems(const v1::Start& a, const v1::Start& b) {
+  const auto shape = [](const v1::Start& start) {
+    const v1::ForEach& each = start.for_each();
+    return std::tuple(start.has_for_each(), each.has_count(), each.has_balance());
+  };
+  return shape(a) == shape(b) && std::ranges::equal(a.for_each().columns(), b.for_each().columns());
 }
 
 }  // namespace weir::master

@@ -18,4 +18,7 @@ struct Successor {
 // finished. Returns nothing if that place is in doubt.
 std::optional<Successor> FindSuccessor(StepList old_list, uint32_t failed, StepList new_list);
 
+// Whether the items that one `start` was going through can be handed to the other's children.
+bool TakesTheSameItems(const v1::Start& a, const v1::Start& b);
+
 }  // namespace weir::master

@@ -48,12 +48,8 @@ void Variables::Store(std::string_view name, VariableScope scope, v1::Value valu
   current.set_set_by(who);
   writes_.Put(key, current);
 
-  uint64_t count = 0;
-  writes_.Scan(Range(Table::kVariableHistory, scope.context, scope.scenario, name),
-               Order::kDescending, [&](std::string_view last, auto) {
-                 count = LastNumber(last);
-                 return false;
-               });
+  const uint64_t count =
+      LastNumberIn(writes_, Range(Table::kVariableHistory, scope.context, scope.scenario, name));
   writes_.Put(Key(Table::kVariableHistory, scope.context, scope.scenario, name, count + 1),
               current);
 }

@@ -67,12 +67,14 @@ absl::Status Arm(State& state, Session& waiter, const v1::Wait& wait) {
   const bool takes_the_rest = TakesTheRest(waiter, wait);
   const SessionId excluded = OwnLineUnder(state, waiter, owner);
 
-  const Barrier& barrier = ArmBarrier(waiter);
+  Barrier& barrier = ArmBarrier(waiter);
+  barrier.passes_over_replaced = true;
   ScanChildren(state.writes, owner, takes_the_rest ? frame.taken_before() : 0,
                [&](SessionId id, const v1::ChildRecord& child) {
                  if (id > frame.members_through()) return false;
                  const bool counts = (child.mode() != v1::MODE_SYNC || wait.every_child()) &&
-                                     !child.replaced() && id != excluded;
+                                     !(child.replaced() && HasEnded(child.status())) &&
+                                     id != excluded;
                  const bool taken = takes_the_rest && WasTaken(id, child, 0, frame.run().number());
                  if (counts && !taken && PassesFilter(state, id, wait)) {
                    AddMember(state, waiter, id, child);
@@ -133,9 +135,10 @@ void Take(State& state, Session& waiter, const v1::Wait& wait) {
   }
   for (const SessionId id : barrier.ended) {
     if (only_first && id != barrier.first_ended.id) continue;
-    state.sessions.EditChild(waiter.id(), id, [&](v1::ChildRecord& child) {
-      child.set_taken_by(waiter.frame().run().number());
-    });
+    if (auto child = ReadChild(state.writes, waiter.id(), id)) {
+      child->set_taken_by(waiter.frame().run().number());
+      state.sessions.SaveChild(waiter.id(), id, *child);
+    }
   }
 }
 

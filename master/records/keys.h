@@ -25,7 +25,7 @@ enum class Table : char {
   kVariables = 'X',        // context, scenario, name -> VariableValue
   kVariableHistory = 'Y',  // context, scenario, name, count -> VariableValue
   kAgents = 'A',           // name -> AgentRecord
-  kFileHomes = 'F',        // the URL of a file database -> its agent's name
+  kFileHomes = 'F',        // the path of a file database -> its agent's name
   kSharedWaits = 'W',      // SessionRecord.shared_wait -> the reason, while there is one
   kRequests = 'Q',         // request id -> StartSessionResponse
 

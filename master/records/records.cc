@@ -2,6 +2,19 @@
 
 namespace weir::master {
 
+uint64_t LastNumberIn(const KeyValueView& view, const KeyRange& range) {
+  uint64_t number = 0;
+  view.Scan(range, Order::kDescending, [&](std::string_view key, std::string_view /*value*/) {
+    number = LastNumber(key);
+    return false;
+  });
+  return number;
+}
+
+std::optional<v1::ChildRecord> ReadChild(const KeyValueView& view, SessionId parent, SessionId id) {
+  return Read<v1::ChildRecord>(view, Key(Table::kChildren, parent, id));
+}
+
 void ScanChildren(const KeyValueView& view, SessionId parent, SessionId after,
                   absl::FunctionRef<bool(SessionId, v1::ChildRecord)> visit) {
   KeyRange range = Range(Table::kChildren, parent);

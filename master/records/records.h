@@ -28,6 +28,11 @@ std::optional<Record> Read(const KeyValueView& view, std::string_view key) {
   return Parse<Record>(*bytes);
 }
 
+// The number that the last key of `range` ends with, or 0.
+uint64_t LastNumberIn(const KeyValueView& view, const KeyRange& range);
+
+std::optional<v1::ChildRecord> ReadChild(const KeyValueView& view, SessionId parent, SessionId id);
+
 // Visits the children of `parent` with ids above `after`, oldest first, until `visit` says false.
 void ScanChildren(const KeyValueView& view, SessionId parent, SessionId after,
                   absl::FunctionRef<bool(SessionId, v1::ChildRecord)> visit);

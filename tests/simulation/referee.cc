@@ -19,6 +19,9 @@ void Referee::Committed(const testing::MemoryStore& store, const std::vector<mas
   for (const master::Write& write : writes) {
     const auto table = static_cast<Table>(write.key[0]);
     if (table == Table::kSessions) changed.insert(master::LastNumber(write.key));
+    if (table == Table::kChildren) {
+      CheckChild(master::LastNumber(write.key), master::Parse<v1::ChildRecord>(*write.value));
+    }
     if (table == Table::kSteps) {
       ended_steps.emplace_back(master::LastNumber(write.key.substr(0, 1 + sizeof(SessionId))),
                                master::Parse<v1::StepRun>(*write.value));
@@ -60,6 +63,11 @@ void Referee::CheckEnd(const v1::SessionRecord& record) {
     Require(parent.status() != v1::STATUS_DONE || child.status() != v1::STATUS_FAILED,
             "a parent is done over a failed child", parent.id());
   }
+}
+
+void Referee::CheckChild(SessionId id, const v1::ChildRecord& child) {
+  Require(child.replaced() || !started_anew_.contains(id), "a replaced child counts again", id);
+  if (child.replaced() && child.taken_by() == 0) started_anew_.insert(id);
 }
 
 void Referee::CheckBarrier(SessionId waiter, const v1::StepRun& run) {

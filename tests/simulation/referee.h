@@ -46,6 +46,7 @@ class Referee {
   };
 
   void CheckEnd(const v1::SessionRecord& record);
+  void CheckChild(SessionId id, const v1::ChildRecord& child);
   void CheckBarrier(SessionId waiter, const v1::StepRun& run);
   void CheckLimits(const testing::MemoryStore& store, bool settled);
   uint32_t UserRestartsOf(SessionId id);
@@ -53,6 +54,7 @@ class Referee {
   std::string violation_;
   std::map<SessionId, v1::SessionRecord> sessions_;
   std::set<SessionId> live_;
+  std::set<SessionId> started_anew_;
   std::map<SessionId, uint32_t> user_restarts_;
   std::map<std::pair<SessionId, uint32_t>, Execution> executions_;
 };

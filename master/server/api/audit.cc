@@ -14,11 +14,7 @@ constexpr uint32_t kMaxPageSize = 1000;
 
 void Audit(Round& round, std::string_view who, std::string_view action, std::string_view subject) {
   v1::AuditEntry entry;
-  entry.set_number(1);
-  round.writes.Scan(Range(Table::kAudit), Order::kDescending, [&](auto key, auto /*value*/) {
-    entry.set_number(LastNumber(key) + 1);
-    return false;
-  });
+  entry.set_number(LastNumberIn(round.writes, Range(Table::kAudit)) + 1);
   *entry.mutable_at() = ToProto(round.now);
   entry.set_who(who);
   entry.set_action(action);

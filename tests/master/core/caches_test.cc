@@ -71,6 +71,16 @@ TEST_F(CachesTest, ATreeWritesOnceButMayGoOverItsStepAgain) {
   EXPECT_THAT(Working(), ElementsAre("write"));
 }
 
+TEST_F(CachesTest, EachTryOfABlockWritesOnce) {
+  Publish({{"writer", InOrder(Write())},
+           {"main", InOrder("{retry: 1, steps: [{start: writer}, {start: writer}]}")}});
+  Join("a");
+  const SessionId main = Start("main");
+  Built("write", "1");
+  Built("write", "2");
+  EXPECT_THAT(Show(main).error(), HasSubstr("cache 'c' is already written"));
+}
+
 TEST_F(CachesTest, ARunningTreeKeepsItsVersion) {
   Publish({{"slow", InOrder(Write(), "run: pause", kRead)}, {"writer", InOrder(Write())}});
   Join("a");

@@ -44,6 +44,17 @@ TEST_F(ChildrenTest, TheBarrierOfARetriedBlockJudgesOnlyThatTry) {
   EXPECT_EQ(StatusOf(root), "warning");
 }
 
+TEST_F(ChildrenTest, TheRetryOfABlockDoesNotGetPastAChildThatFailedBeforeIt) {
+  for (const std::string wait : {"wait", "{wait: {until: any}}"}) {
+    const SessionId root =
+        Run("- start: {scenario: bad, mode: async}\n"
+            "- {retry: 1, steps: [" +
+            wait + ", {run: after}]}");
+    EXPECT_THAT(FinishAll(), ElementsAre("bad")) << wait;
+    EXPECT_EQ(StatusOf(root), "failed") << wait;
+  }
+}
+
 TEST_F(ChildrenTest, ASyncLoopEndsAtItsFirstFailure) {
   const SessionId root = Run("- start: {scenario: '${item}', for_each: [a, bad, b]}");
   EXPECT_THAT(FinishAll(), ElementsAre("a", "bad"));

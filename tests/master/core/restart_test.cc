@@ -98,6 +98,24 @@ TEST_F(RestartTest, SkipReachesAFailedStepBelow) {
   EXPECT_THAT(StepsOf(root + 2), ElementsAre("run: done", "shaky: skipped"));
 }
 
+TEST_F(RestartTest, ASkipInOneChildLeavesItsSiblingsTheirStep) {
+  const SessionId root =
+      RunToFailure("steps: [{start: {scenario: flaky, for_each: {count: 3}, mode: async}}]");
+  ASSERT_TRUE(Restart(root + 2, Skip("shaky")).ok());
+  EXPECT_THAT(Children(root), ElementsAre("flaky: running", "flaky: done", "flaky: running"));
+}
+
+TEST_F(RestartTest, AResumedBlockKeepsATimeoutThatIsAVariable) {
+  const SessionId root = RunToFailure(
+      "params: {limit: {type: text, default: 1m}}\n"
+      "steps: [{steps: [{run: bad}], timeout: '${limit}'}]");
+  ASSERT_TRUE(Restart(root).ok());
+  Pass(absl::Seconds(59));
+  EXPECT_FALSE(Work("bad").cancelled);
+  Pass(absl::Seconds(1));
+  EXPECT_TRUE(Work("bad").cancelled);
+}
+
 TEST_F(RestartTest, SkippingABarrierDoesNotHideItsFailedChild) {
   const SessionId root = RunToFailure(kFanOut);
   ASSERT_TRUE(Restart(root, Skip("wait")).ok());
@@ -122,6 +140,82 @@ TEST_F(RestartTest, AChildThatWasStartedAnewIsNotRunAgain) {
               HasSubstr("flaky (session 3) was replaced when main (session 1)"));
   EXPECT_THAT(Working(), IsEmpty());
   EXPECT_TRUE(Restart(root + 4).ok());
+}
+
+TEST_F(RestartTest, AChildThatWasReplacedWhileItRanIsNotRunAgain) {
+  PublishMain("steps: [{start: {scenario: good, mode: detached}}, {fail: early}]");
+  Join("east");
+  for (const bool master_restarts : {false, true}) {
+    const SessionId root = Start("main");
+    ASSERT_TRUE(Restart(root, From("start")).ok());
+    if (master_restarts) RestartMaster();
+    Join("east");
+    Finish("good", v1::STATUS_FAILED);
+    Finish("good", v1::STATUS_FAILED);
+    EXPECT_THAT(Restart(root + 1).message(), HasSubstr("was replaced"));
+    EXPECT_TRUE(Restart(root + 2).ok());
+    EXPECT_THAT(FinishAll(), ElementsAre("good"));
+  }
+}
+
+TEST_F(RestartTest, ABarrierWaitsForAReplacedChildButDoesNotJudgeIt) {
+  PublishMain(
+      "steps: [{steps: [{start: {scenario: good, mode: async}}, {run: check}, wait], retry: 1},"
+      "        {run: after}]");
+  Join("east");
+  const SessionId root = Start("main");
+  Finish("check", v1::STATUS_FAILED);
+  Finish("check");
+  std::ranges::reverse(held_);
+  Finish("good");
+  EXPECT_THAT(Show(root).waiting_for(), HasSubstr("good (session 2)"));
+  Finish("good", v1::STATUS_FAILED);
+  EXPECT_THAT(FinishAll(), ElementsAre("after"));
+  EXPECT_EQ(StatusOf(root), "warning");
+  EXPECT_THAT(Restart(root + 1).message(), HasSubstr("was replaced"));
+}
+
+TEST_F(RestartTest, FromANewStepStartsTheChildrenOfLaterStepsOnce) {
+  const std::string steps = "{start: {scenario: flaky, mode: async}}, wait]";
+  const SessionId root = RunToFailure("steps: [" + steps);
+  PublishMain("steps: [{name: added, run: prepare}, " + steps);
+  v1::RestartSessionRequest request = From("added");
+  request.set_latest(true);
+  ASSERT_TRUE(Restart(root, request).ok());
+  EXPECT_THAT(FinishAll(), ElementsAre("prepare", "first", "bad"));
+}
+
+TEST_F(RestartTest, FromIsNotMisledByANamesake) {
+  const std::string load = "{name: load, start: {scenario: flaky, mode: async}}";
+  for (const std::string& scenario :
+       {"steps: [" + load + ", wait]\nfinally: [{name: load, sleep: 0s}]",
+        "steps: [" + load + ", {steps: [{name: load, sleep: 0s}]}, wait]"}) {
+    const SessionId root = RunToFailure(scenario);
+    ASSERT_TRUE(Restart(root, From("load")).ok());
+    EXPECT_THAT(FinishAll(), ElementsAre("first", "bad")) << scenario;
+  }
+  const SessionId root = RunToFailure("steps: [{steps: [" + load + "]}, {name: load, sleep: 0s}]");
+  ASSERT_TRUE(Restart(root, From("load")).ok());
+  EXPECT_THAT(FinishAll(), ElementsAre("bad"));
+}
+
+TEST_F(RestartTest, AChildOfFinallyIsNotResumedBesideTheSteps) {
+  const SessionId root =
+      RunToFailure("steps: [{run: bad2}]\nfinally: [{start: {scenario: flaky, mode: async}}]");
+  ASSERT_TRUE(Restart(root).ok());
+  EXPECT_THAT(FinishAll(), ElementsAre("bad2", "first", "bad"));
+}
+
+TEST_F(RestartTest, ABlockThatWasStoppedBetweenTriesStartsItsChildrenOnce) {
+  PublishMain(
+      "steps: [{steps: [{start: {scenario: flaky, mode: async}}, wait],"
+      "         retry: {count: 1, delay: 1h}}]");
+  Join("east");
+  const SessionId root = Start("main");
+  FinishAll();
+  Stop(root);
+  ASSERT_TRUE(Restart(root).ok());
+  EXPECT_THAT(FinishAll(), ElementsAre("first", "bad"));
 }
 
 TEST_F(RestartTest, NothingBelowAnEarlierTryOfABlockIsRunAgain) {
@@ -191,7 +285,10 @@ TEST_F(RestartTest, LatestFollowsTheFailedStepThroughAnEdit) {
       {"{run: one}, {steps: [{run: bad}]}", "{run: one}, {steps: [{log: new}]}", {"new"}},
       {"{name: a, steps: [{run: bad}]}", "{name: a, log: new}", {"new"}},
       {"{parallel: [{name: a, run: bad}]}", "{parallel: [{name: a, log: new}]}", {"new"}},
-      {"{start: flaky}", "{start: good}", {"good"}}};
+      {"{start: flaky}", "{start: good}", {"good"}},
+      {"{start: {scenario: '${item}', for_each: [typo]}}",
+       "{start: {scenario: '${item}', for_each: [good]}}",
+       {"good"}}};
   for (const auto& [before, after, runs] : edits) {
     const SessionId root = RunToFailure(absl::StrCat("steps: [", before, "]"));
     PublishMain(absl::StrCat("steps: [", after, "]"));
@@ -205,6 +302,8 @@ TEST_F(RestartTest, LatestRefusesAnEditThatLeavesItsPlaceInDoubt) {
   const std::vector<std::pair<std::string, std::string>> edits = {
       {"{run: one}, {run: bad}, {run: end}", "{run: new}, {run: end}"},
       {"{name: a, run: bad}", "{name: b, run: new}"},
+      {"{start: {scenario: flaky, for_each: {count: 2}}}",
+       "{start: {scenario: flaky, for_each: [a, b]}}"},
       {"{run: one}, {steps: [{run: bad}]}",
        "{steps: [{run: z}]}, {run: one}, {steps: [{run: new}]}"}};
   for (const auto& [before, after] : edits) {
@@ -230,6 +329,26 @@ TEST_F(RestartTest, AnAppendKeepsItsMarkerUntilItHasFinished) {
   Finish("extract");
   Finish("bad");
   EXPECT_THAT(Show(root).error(), HasSubstr("not added again"));
+}
+
+TEST_F(RestartTest, ALoopBesideAnAppendDoesNotRepeatIt) {
+  const std::string loop = "{name: lap, run: lap}, {if: more, sleep: 0s, next: lap}";
+  for (const std::string& steps :
+       {absl::StrCat(kAppend, ", ", loop), absl::StrCat(loop, ", ", kAppend)}) {
+    PublishMain("steps: [{steps: [" + steps + ", {fail: late}], retry: 1}]");
+    Join("east");
+    Start("main");
+    int appends = 0;
+    for (bool more = true; !held_.empty();) {
+      const std::string work = Working().front();
+      appends += work == "add" ? 1 : 0;
+      v1::Result result;
+      result.set_status(v1::STATUS_DONE);
+      if (work == "more") result.set_holds(std::exchange(more, !more));
+      Answer(work, result);
+    }
+    EXPECT_EQ(appends, 1) << steps;
+  }
 }
 
 TEST_F(RestartTest, EachLapOfALoopAppendsAgain) {
