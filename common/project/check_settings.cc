@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "common/database_url.h"
 #include "common/project/checks.h"
+#include "common/project/mail_server.h"
 #include "common/project/rules.h"
 #include "common/time.h"
 
@@ -83,9 +84,8 @@ void CheckContext(const v1::Context& context, const Catalog& catalog, Findings& 
 
 void CheckEmail(const v1::Email& email, Findings& findings) {
   RefusePassword({email, "smtp"}, email.smtp(), findings);
-  if (absl::StrContains(email.smtp(), "://") &&
-      !HasScheme(email.smtp(), std::to_array<std::string_view>({"smtp://", "smtps://"}))) {
-    findings.Add({email, "smtp"}, "a mail server is host:port, or begins with smtp:// or smtps://");
+  if (const auto server = MailServerOf(email); !server.ok() && !email.smtp().empty()) {
+    findings.Add({email, "smtp"}, server.status().message());
   }
   for (int i = 0; i < email.to_size(); ++i) {
     const std::string& to = email.to(i);

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "common/project/mail_server.h"
 #include "common/secret.h"
 #include "common/status.h"
 #include "master/server/alerts/wording.h"
@@ -60,6 +61,9 @@ class Request {
   absl::Status Perform() {
     const CURLcode result = curl_easy_perform(handle_.get());
     if (result == CURLE_OK) return absl::OkStatus();
+    if (result == CURLE_PEER_FAILED_VERIFICATION) {
+      return absl::UnauthenticatedError("its certificate is not trusted, or is for another host");
+    }
     return absl::UnavailableError(curl_easy_strerror(result));
   }
 
@@ -100,30 +104,37 @@ absl::Status Post(const v1::AlertRecord& alert, std::function<bool()> give_up) {
   return for_content ? absl::AbortedError(answer) : absl::UnavailableError(answer);
 }
 
+long TlsLevel(MailServer::Tls tls) {
+  if (tls == MailServer::Tls::kNever) return CURLUSESSL_NONE;
+  return tls == MailServer::Tls::kRequired ? CURLUSESSL_ALL : CURLUSESSL_TRY;
+}
+
 absl::Status Mail(const v1::AlertRecord& alert, std::function<bool()> give_up) {
   const v1::Email& email = alert.receiver().email();
   const std::string message = MailMessage(alert);
-  const bool has_scheme = email.smtp().find("://") != std::string::npos;
-  Request request(absl::StrCat(has_scheme ? "" : "smtp://", email.smtp()), "smtp,smtps",
-                  std::move(give_up));
+  WEIR_ASSIGN_OR_RETURN(const MailServer server, MailServerOf(email));
+  Request request(server.url, "smtp,smtps", std::move(give_up));
   request.Set(CURLOPT_MAIL_FROM, EnvelopeAddress(email.from()).c_str());
-  for (const std::string& to : email.to())
+  for (const std::string& to : email.to()) {
     request.AddToList(CURLOPT_MAIL_RCPT, EnvelopeAddress(to));
+  }
   // One mistyped address must not keep the alert from the others.
   request.Set(CURLOPT_MAIL_RCPT_ALLOWFAILS, 1L);
-  request.Set(CURLOPT_USE_SSL, long{email.has_password() ? CURLUSESSL_ALL : CURLUSESSL_TRY});
+  request.Set(CURLOPT_USE_SSL, TlsLevel(server.tls));
+  if (!server.ca_file.empty()) request.Set(CURLOPT_CAINFO, server.ca_file.c_str());
   if (email.has_password()) {
     WEIR_ASSIGN_OR_RETURN(const std::string password,
                           SecretValue(email.password(), {}, "the master"));
     request.Set(CURLOPT_PASSWORD, password.c_str());
     request.Set(CURLOPT_USERNAME, email.user().c_str());
-  } else if (!email.smtp().starts_with("smtps://")) {
-    // Plain text would do here, so a relay's self-signed certificate must not stop the alert.
-    request.Set(CURLOPT_SSL_VERIFYPEER, 0L);
-    request.Set(CURLOPT_SSL_VERIFYHOST, 0L);
   }
   request.Upload(message);
   absl::Status sent = request.Perform();
+  if (absl::IsUnauthenticated(sent)) {
+    return absl::UnavailableError(absl::StrCat(
+        sent.message(),
+        "; end `smtp` with ?ca=FILE to trust its authority, or with ?tls=false for a local relay"));
+  }
   const long code = request.StatusCode();
   if (sent.ok() || code < 400) return sent;
   const std::string answer = absl::StrCat("the mail server answered with SMTP status ", code);

@@ -46,8 +46,9 @@ std::string Headline(const v1::AlertRecord& alert) {
 
 std::string Text(const v1::AlertRecord& alert) {
   std::string text = Headline(alert);
-  if (!alert.detail().empty())
+  if (!alert.detail().empty()) {
     absl::StrAppend(&text, "\n", Pieces(alert.detail(), kLongestDetail)[0]);
+  }
   if (alert.session() != 0) absl::StrAppend(&text, "\nSee `weir show ", alert.session(), "`.");
   return text;
 }

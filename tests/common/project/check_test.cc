@@ -237,6 +237,11 @@ TEST(Checks, RefuseWrongSettings) {
            {"notify: [{events: [faild], webhook: 'http://h'}]", "did you mean 'failed'"},
            {"notify: [{events: [late], email: {smtp: h, from: a@h, to: 'b@h; c@h'}}]", "as a list"},
            {"notify: [{events: [late], email: {smtp: 'tls://h', from: a@h, to: b@h}}]", "smtps://"},
+           {"notify: [{events: [late], email: {smtp: 'h?tls=no', from: a@h, to: b@h}}]",
+            "?ca=FILE"},
+           {"notify: [{events: [late], email: {smtp: 'h?tls=false', from: a@h, to: b@h, user: u, "
+            "password: {env: P}}}]",
+            "remove ?tls=false"},
            {"schedules: {a: {scenario: main, cron: FREQ=DAILY}}", "its key is 'repeat'"},
            {"schedules: {a: {scenario: main, repeat: 5 0 * * *}}", "its key is 'cron'"},
            {"schedules: {a: {scenario: main}}", "one of 'repeat', 'cron' is required"},

@@ -1,1 +1,1 @@
-weir_test(server_test HEADERS grpc LINKS weir_master)
+weir_test(server_test HEADERS grpc LINKS weir_master OpenSSL::SSL)
