@@ -5,7 +5,7 @@
 
 #include "absl/random/random.h"
 #include "master/server/api/inquiry.h"
-#include "master/server/api/logs.h"
+#include "master/server/api/own_work.h"
 
 namespace weir::master {
 namespace {

@@ -5,13 +5,13 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "common/limits.h"
+#include "master/server/api/own_work.h"
 #include "master/server/queries/tree.h"
 #include "master/store/output.h"
 
 namespace weir::master {
 namespace {
 
-// An assignment is committed before it is sent, so the repository knows every one that is out.
 std::string StepName(const KeyValueView& view, const v1::SessionRecord& record, uint32_t number) {
   for (const v1::Frame& frame : record.frames()) {
     if (frame.run().number() == number) return frame.run().name();
@@ -98,16 +98,6 @@ class LogSender {
 };
 
 }  // namespace
-
-bool IsOwnWork(const KeyValueView& view, const Call& call, const v1::Attempt& attempt) {
-  const auto repository = Read<v1::RepositoryRecord>(view, Key(Table::kRepository));
-  const auto record = FindSession(view, attempt.session_id());
-  if (!repository || repository->epoch() != attempt.epoch() || !record.ok()) return false;
-  const v1::Work& work =
-      record->work().attempt() == attempt.number() ? record->work() : record->lost_work();
-  return work.attempt() == attempt.number() &&
-         view.Get(Key(Table::kAgentTokens, work.agent())) == call.caller->hash();
-}
 
 absl::StatusOr<v1::SendOutputResponse> SendOutput(Backend& backend, const Call& call,
                                                   const v1::SendOutputRequest& request) {

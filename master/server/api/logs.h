@@ -8,9 +8,6 @@
 
 namespace weir::master {
 
-// Whether the attempt is open, and its agent last joined with the token of this call.
-bool IsOwnWork(const KeyValueView& view, const Call& call, const v1::Attempt& attempt);
-
 // Drops output for an attempt that is over, or that belongs to an agent with another token.
 absl::StatusOr<v1::SendOutputResponse> SendOutput(Backend& backend, const Call& call,
                                                   const v1::SendOutputRequest& request);

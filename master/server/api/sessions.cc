@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "common/limits.h"
-#include "master/server/api/logs.h"
+#include "master/server/api/own_work.h"
 #include "master/server/queries/history.h"
 #include "master/server/queries/session_set.h"
 #include "master/server/queries/tree.h"

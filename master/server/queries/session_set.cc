@@ -98,8 +98,9 @@ class IdLister {
     if (!children) return false;
     for (const SessionId child : *children) {
       const auto record = Read<v1::SessionRecord>(view_, Key(Table::kSessions, child));
-      if (record && record->session().parent_id() != 0)
+      if (record && record->session().parent_id() != 0) {
         ids.push_back(record->session().parent_id());
+      }
     }
     return ids.size() <= most_;
   }
