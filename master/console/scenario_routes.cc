@@ -33,6 +33,8 @@ Answer Scenario(const Exchange& exchange) {
   JsonWriter json;
   WriteMessage(json.BeginObject().Key("summary"), *summary);
   json.Key("version").Text(revision->VersionOf(*definition));
+  json.Key("published_at").Text(InstantText(revision->published_at()));
+  json.Key("published_by").Text(revision->published_by());
   WriteMessage(json.Key("definition"), *definition);
   return HttpResponse{.body = json.EndObject().Take()};
 }

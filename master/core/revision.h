@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "common/time.h"
 #include "weir/v1/repository.pb.h"
 
 namespace weir::master {
@@ -19,6 +20,8 @@ class Revision {
   uint64_t number() const { return number_; }
   const v1::Project& project() const { return record_.project(); }
   const std::string& digest() const { return record_.digest(); }
+  absl::Time published_at() const { return FromProto(record_.published_at()); }
+  const std::string& published_by() const { return record_.published_by(); }
 
   absl::StatusOr<const v1::Scenario*> FindScenario(std::string_view name) const;
   const std::string& VersionOf(const v1::Scenario& scenario) const;

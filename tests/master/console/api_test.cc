@@ -105,6 +105,8 @@ TEST_F(HttpApi, SwitchesActOnWhatTheyName) {
   Post("/agents/a/drain");
   const Json scenario = Get("/scenarios/main?version=1").json();
   EXPECT_EQ(scenario["summary"]["enabled"], false);
+  EXPECT_EQ(scenario["published_by"], "admin");
+  EXPECT_GT(scenario["published_at"].get<std::string>(), "2020");
   EXPECT_EQ(scenario["definition"]["steps"][0]["log"], "x");
   EXPECT_EQ(Get("/schedules").json()[0]["paused"], true);
   EXPECT_EQ(Get("/agents").json()[0]["status"], "draining");

@@ -26,7 +26,7 @@ async function visitEveryPage(page: Page) {
     [`${session}/compare`, `warehouse #${first}`, "load_sales"],
     [`${session}/details`, "It has no parameters"],
     ["/scenarios", "Loads a small warehouse"],
-    ["/scenarios/warehouse?step=begin/load_sales", "sales.csv", "Whole run"],
+    ["/scenarios/warehouse?step=begin/load_sales", "sales.csv", "Whole run", "Published by admin"],
     ["/scenarios/typed/run", "The key to load"],
     ["/long-runners", `warehouse #${second}`],
     ["/schedules", "leap_day"],

@@ -188,6 +188,8 @@ export interface Definition {
 export interface Scenario {
   summary: ScenarioSummary;
   version: string;
+  published_at: string;
+  published_by: string;
   definition: Definition;
 }
 

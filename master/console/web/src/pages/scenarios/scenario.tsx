@@ -9,6 +9,7 @@ import { Card, Page } from "../../ui/page";
 import { Empty, Loaded } from "../../ui/states";
 import { Badge, Tags } from "../../ui/status";
 import { type Column, Table } from "../../ui/table";
+import { Moment } from "../../ui/values";
 import { DurationChart, RunGrid, useRuns } from "./runs";
 import { StepGraph } from "./step_graph";
 import { ownSteps, StepPlan } from "./step_plan";
@@ -148,6 +149,9 @@ export function ScenarioPage({ name }: { name: string }) {
           <>
             <History scenario={scenario} />
             <Steps scenario={scenario} />
+            <p class="muted">
+              Published by {scenario.published_by}, <Moment at={scenario.published_at} />
+            </p>
           </>
         )}
       </Loaded>
