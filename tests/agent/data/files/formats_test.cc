@@ -161,6 +161,13 @@ TEST_F(SinkTest, AnInt96TimestampIsNeitherCutNorWrappedAround) {
               ElementsAre("9999-12-31 23:59:59", "1970-01-01 00:00:01.000000007"));
 }
 
+TEST_F(SinkTest, GzipIsWrittenAtItsFastestLevel) {
+  // RFC 1952: the header's XFL is 4 for the fastest level.
+  constexpr size_t kExtraFlags = 8;
+  ASSERT_EQ(Write("t.csv.gz", RandomRows(1).Make(5)), absl::OkStatus());
+  EXPECT_EQ(folder_.Read("t.csv.gz").at(kExtraFlags), 4);
+}
+
 TEST_F(SinkTest, AFileThatIsCutOffIsAnError) {
   const auto batch = RandomRows(1).Make(50);
   for (const char* name : {"t.csv.gz", "t.jsonl.zst", "t.json", "t.parquet"}) {
