@@ -1,69 +1,20 @@
 #include "agent/data/files/csv_header.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <optional>
 #include <set>
 
-#include "absl/functional/function_ref.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/strip.h"
 #include "agent/data/column.h"
-#include "agent/data/files/spelling.h"
-#include "agent/data/values/number.h"
 #include "arrow/type.h"
 
 namespace weir::agent {
 namespace {
 
 constexpr size_t kMostTitleRows = 30;
-constexpr std::array<std::string_view, 9> kTotalsLabels = {
-    "total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal", "toplam"};
-
-// Like a number, a date or a time, and unlike a name.
-bool IsFigure(std::string_view cell) {
-  return std::ranges::any_of(cell, absl::ascii_isdigit) &&
-         std::ranges::count_if(cell, absl::ascii_isalpha) <= (cell.size() > 10 ? 2 : 0);
-}
 
 bool HasFigure(const SampleRow& row) { return std::ranges::any_of(row.cells, IsFigure); }
-
-bool IsYear(std::string_view cell) {
-  return cell.size() == 4 && std::ranges::all_of(cell, absl::ascii_isdigit) &&
-         (cell.starts_with("19") || cell.starts_with("20"));
-}
-
-// What the values of a typed column have in common, and `2024-01` or `18-25` has not with amounts.
-// Nothing for text.
-std::optional<std::string> KindOfValue(std::string_view cell) {
-  if (absl::EqualsIgnoreCase(cell, "true") || absl::EqualsIgnoreCase(cell, "false")) return "truth";
-  std::string plain;
-  if (RespellDate(cell, DateOrder::kDayFirst, plain) ||
-      RespellDate(cell, DateOrder::kMonthFirst, plain) || HasShortYear(cell)) {
-    return "date";
-  }
-  if (ScanNumber(cell) || RespellNumber(cell, '.', plain) || RespellNumber(cell, ',', plain)) {
-    return "number";
-  }
-  if (!IsFigure(cell)) return std::nullopt;
-  // A time, or an amount with its unit, is known by its signs.
-  std::set<char> signs(cell.begin() + (cell.starts_with('-') ? 1 : 0), cell.end());
-  std::erase_if(signs, [](char c) { return absl::StrContains("0123456789., ", c); });
-  return std::string(signs.begin(), signs.end());
-}
-
-// Whether more than half of a column's values pass `test`.
-bool IsMostly(std::span<const SampleRow> rows, size_t column,
-              absl::FunctionRef<bool(std::string_view)> test) {
-  int lead = 0;
-  for (const SampleRow& row : rows) {
-    if (column >= row.cells.size() || row.cells[column].empty()) continue;
-    lead += test(row.cells[column]) ? 1 : -1;
-  }
-  return lead > 0;
-}
 
 bool LooksLikeNames(const SampleRow& row) {
   std::set<std::string_view> names(row.cells.begin(), row.cells.end());
@@ -137,14 +88,6 @@ std::optional<size_t> FindBelowGap(std::span<const SampleRow> rows, size_t fulle
 
 }  // namespace
 
-size_t SampleRow::filled() const { return cells.size() - std::ranges::count(cells, ""); }
-
-size_t SampleRow::used_width() const {
-  size_t width = cells.size();
-  while (width > 0 && cells[width - 1].empty()) --width;
-  return width;
-}
-
 bool MayBeOneColumn(std::span<const SampleRow> rows, size_t index) {
   // `Exported: 2024-01-31` is a remark.
   const auto stands_alone = [](const SampleRow& row) {
@@ -154,44 +97,10 @@ bool MayBeOneColumn(std::span<const SampleRow> rows, size_t index) {
       !std::ranges::all_of(rows.first(index), stands_alone)) {
     return false;
   }
-  const auto is_typed = [](std::string_view cell) { return KindOfValue(cell).has_value(); };
   for (size_t column = 0; column < rows[index].cells.size(); ++column) {
-    if (IsMostly(rows.subspan(index + 1), column, is_typed)) return false;
+    if (IsTypedColumn(rows.subspan(index + 1), column)) return false;
   }
   return true;
-}
-
-std::optional<std::string_view> ValueAmongNames(std::span<const SampleRow> rows) {
-  const std::vector<std::string>& first = rows[0].cells;
-  if (std::ranges::all_of(rows, [](const SampleRow& row) { return IsFigure(row.cells[0]); })) {
-    return first[0];
-  }
-  const auto below = rows.subspan(1);
-  for (size_t column = 0; column < first.size(); ++column) {
-    const std::optional<std::string> kind = KindOfValue(first[column]);
-    if (!kind) continue;
-    const auto is_alike = [&](std::string_view cell) { return KindOfValue(cell) == kind; };
-    // A year often names a column of amounts.
-    if (IsYear(first[column]) ? IsMostly(below, column, IsYear)
-                              : below.empty() || IsMostly(below, column, is_alike)) {
-      return first[column];
-    }
-  }
-  return std::nullopt;
-}
-
-bool IsTotalsLabel(std::string_view cell) {
-  const std::string_view word = absl::StripSuffix(cell, ":");
-  return std::ranges::any_of(kTotalsLabels, [word](std::string_view label) {
-    return absl::EqualsIgnoreCase(word, label);
-  });
-}
-
-bool LooksLikeTotals(std::span<const std::string_view> cells) {
-  const auto rest = cells.subspan(1);
-  const auto figures = std::ranges::count_if(rest, IsFigure);
-  const auto gaps = std::ranges::count_if(rest, [](std::string_view cell) { return cell.empty(); });
-  return IsTotalsLabel(cells[0]) && figures > 0 && gaps > 0 && figures + gaps == std::ssize(rest);
 }
 
 size_t FindHeader(std::span<const SampleRow> rows, const arrow::Schema* wanted) {

@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "agent/data/column.h"
+#include "agent/data/files/csv_first_row.h"
 #include "agent/data/files/csv_header.h"
 #include "agent/data/files/format.h"
 #include "agent/data/values/fit.h"

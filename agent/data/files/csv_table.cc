@@ -5,8 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
-#include "agent/data/files/csv_header.h"
+#include "agent/data/files/csv_extra_rows.h"
 #include "agent/data/values/fit.h"
 #include "agent/data/values/parse.h"
 #include "common/status.h"
@@ -57,12 +56,9 @@ class CsvTable : public TextTable {
     return !splitter_.had_quotes() && std::ranges::all_of(fields, IsBlank);
   }
 
-  // Joined files leave it, each perhaps with its byte order mark. A lone column's name may well be
-  // one of its values too.
-  bool RepeatsHeader(std::span<const std::string_view> fields) const {
-    return header_.size() > 1 &&
-           std::ranges::equal(fields.subspan(1), std::span(header_).subspan(1)) &&
-           absl::StripPrefix(fields[0], kByteOrderMark) == header_[0] &&
+  // A lone column's name may well be one of its values too.
+  bool IsHeaderAgain(std::span<const std::string_view> fields) const {
+    return header_.size() > 1 && RepeatsHeader(fields, header_) &&
            splitter_.had_quotes() == header_had_quotes_;
   }
 
@@ -81,7 +77,7 @@ class CsvTable : public TextTable {
     } else if (splitter_.was_last() && !layout_.all_rows_are_data && !splitter_.had_quotes() &&
                LooksLikeTotals(fields.first(width))) {
       RefuseAsNoData(fields, "the last row holds totals, which would count every amount twice");
-    } else if (RepeatsHeader(fields) && !layout_.all_rows_are_data) {
+    } else if (IsHeaderAgain(fields) && !layout_.all_rows_are_data) {
       RefuseAsNoData(fields, "the row repeats the header, as when files are joined");
     } else {
       for (size_t i = 0; i < width; ++i) block_.columns[i].cells.push_back(fields[i]);

@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "agent/data/arrow_status.h"
-#include "agent/data/files/csv_header.h"
+#include "agent/data/files/csv_extra_rows.h"
 #include "agent/data/files/csv_table.h"
 #include "agent/data/files/format.h"
 #include "agent/data/files/survey.h"

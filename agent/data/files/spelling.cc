@@ -164,6 +164,10 @@ absl::StatusOr<Spelling> SpellingFromOptions(std::string_view decimal,
   return spelling;
 }
 
+bool IsTruth(std::string_view text) {
+  return absl::EqualsIgnoreCase(text, "true") || absl::EqualsIgnoreCase(text, "false");
+}
+
 bool RespellNumber(std::string_view text, char decimal, std::string& out) {
   out.assign(TakeMinus(text, decimal) ? 1 : 0, '-');
   const std::string_view first = TakeDigits(text);

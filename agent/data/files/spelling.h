@@ -30,6 +30,9 @@ struct Spelling {
 absl::StatusOr<Spelling> SpellingFromOptions(std::string_view decimal,
                                              std::string_view date_format);
 
+// `true` or `false`, in any case.
+bool IsTruth(std::string_view text);
+
 // Reads `1.234,5`, `1 234.5`, `1'234`, `(0.25)` and `0.25-`, given the decimal mark.
 bool RespellNumber(std::string_view text, char decimal, std::string& out);
 // Whether a number like `1.234` changes its value with the decimal mark.

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "agent/data/files/date_survey.h"
 #include "agent/data/files/number_survey.h"
 #include "agent/data/values/fit.h"
@@ -21,10 +20,6 @@ namespace {
 std::optional<char> GivenMark(const Spelling& given) {
   if (!given.decimal_known) return std::nullopt;
   return given.decimal == ',' ? ',' : '.';
-}
-
-bool IsTruth(std::string_view text) {
-  return absl::EqualsIgnoreCase(text, "true") || absl::EqualsIgnoreCase(text, "false");
 }
 
 // With seconds: `2:15` may as well be a duration or a score.

@@ -229,6 +229,58 @@ TEST_F(CsvTest, NeitherGapsNorALoneRowHideAMissingHeader) {
   }
 }
 
+TEST_F(CsvTest, AFirstRowOfTextThatIsLikeTheOthersIsNoHeader) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"Ann,Oslo\nBo,Rome\nCy,Oslo\n", "Oslo"},
+      {"Çağla;İzmir\nBo;İzmir\nCy\n", "İzmir"},
+      {"red\nred\nblue\n", "red"},
+      {"Ann,n/a,Oslo\nBo,5,Oslo\nCy,6,Rome\n", "Oslo"},
+      {"Ann,2000,Oslo\nBo,350,Oslo\nCy,6,Rome\n", "Oslo"},
+      {"Ann,ann@example.org\nBo,bo@example.com\nCy,\n", "ann@example.org"},
+      {"tbd,ann@example.org\n5,bo@example.org\n6,\n", "ann@example.org"},
+      {"Ann,https://example.org/a\nBo,\nCy,\n", "https://example.org/a"},
+      {"/var/log,logs\n/etc,settings\n/tmp,scratch\n", "/var/log"},
+      {"AB-123,bolt\nCD-45,nut\nXYZ-6789,washer\n", "AB-123"},
+      {"user1,Ann\nuser2,Bo\nuser10,Cy\n", "user1"},
+      {"Ann,ORD-3fa9c01b\nBo,ORD-e77d2a90\nCy,ORD-0badf00d\n", "ORD-3fa9c01b"},
+      {"Ann,12 Elm Road\nBo,7 Old High Street\nCy,301 Broadway\n", "12 Elm Road"},
+  };
+  for (const auto& [text, value] : cases) {
+    SCOPED_TRACE(text);
+    EXPECT_THAT(ReadCsv(text).error, AllOf(HasSubstr("line 1: '" + value + "' looks like a value"),
+                                           HasSubstr("`header: false`")));
+    const Content all = ReadCsv(text, "header: false");
+    EXPECT_EQ(all.rows.size() + all.refused.size(), 3);
+    EXPECT_EQ(ReadCsv(text, "header: true").lines.at(0), 2);
+  }
+  EXPECT_THAT(ReadCsv("Ann,ann@example.org\n").error, HasSubstr("`header: false`"));
+  EXPECT_THAT(ReadCsv("People\n\nAnn,Oslo\nBo,Oslo\n").error, HasSubstr("line 3: 'Oslo'"));
+}
+
+TEST_F(CsvTest, AHeaderAboveTextNeedsNoOption) {
+  for (const std::string text : {
+           "person,city\nAnn,Oslo\nBo,Oslo\n",
+           "E-Mail,@handle\nann@example.org,@ann\nbo@example.org,@bo\n",
+           "SKU,ISO3\nAB-123,NOR\nCD-45,ITA\n",
+           "col1,col2\nval1,val2\nval3,val4\n",
+           "Address 1,Address 2\nHauptstr. 5,Flat 2\n7 Elm Road,Floor 3\n",
+           "team,2024 goal\nred,5 wins\nblue,7 wins\n",
+           "name,type\nname,text\ntype,text\n",
+           "guest,age,Vegan\nAnn,31,Vegan\nBo,45,\n",
+           "pupil,points,Q1\nAnn,7,A2\nBo,9,B1\n",
+           "task,ann@example.org\nplan,5\nbuild,7\n",
+           "region,2023\nnorth,2023\nsouth,7\neast,8\n",
+           "/shop/item,/shop/kind\nbolt,part\nsaw,tool\n",
+           "colour\nred\nblue\n",
+       }) {
+    SCOPED_TRACE(text);
+    const Content content = ReadCsv(text);
+    EXPECT_EQ(content.error, "");
+    EXPECT_EQ(content.rows.size(), std::ranges::count(text, '\n') - 1);
+    EXPECT_EQ(ReadCsv(text + text + text).error, "");
+  }
+}
+
 TEST_F(CsvTest, AHeaderMayHaveFigures) {
   for (const std::string names : {"2023,2024", "2024-01,2024-02", "2024-01-31,2024-02-29",
                                   "0-17,18-64", "25%,50%", "08:00,09:00", "Q1,Q2"}) {
@@ -267,12 +319,14 @@ TEST_F(CsvTest, TheNameOfALoneColumnDoesNotPassForATitle) {
 }
 
 TEST_F(CsvTest, TheHeaderOfAJoinedFileIsNoRow) {
-  for (const std::string part : {"a,b\nx,1\n", "\"a\",\"b\"\nx,1\n", "\uFEFFa,b\nx,1\n"}) {
+  for (const std::string part : {"a,b\nx,1\n", "\"a\",\"b\"\nx,1\n", "\uFEFFa,b\nx,1\n", "\uFEFF\"a\",\"b\"\nx,1\n"}) {
     const Content content = ReadCsv(part + part);
     EXPECT_THAT(content.rows, ElementsAre(Row{"x", "1"}, Row{"x", "1"}));
     ASSERT_EQ(content.refused.size(), 1);
     EXPECT_THAT(content.refused[0].reason, HasSubstr("repeats the header"));
   }
+  const std::string people = "\uFEFF\"who\",\"city\"\n\"Ann\",\"Oslo\"\n";
+  EXPECT_THAT(ReadCsv(people + people).lines, ElementsAre(2, 4));
   EXPECT_EQ(ReadCsv("a,b\n\"a\",b\n").rows.size(), 1);
   EXPECT_EQ(ReadCsv("a,b\na,b\n", "types {name: 'a' text: 'text'}").rows.size(), 1);
 }
