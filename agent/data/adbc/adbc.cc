@@ -1,6 +1,5 @@
 #include "agent/data/adbc/adbc.h"
 
-#include <algorithm>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
@@ -30,9 +29,8 @@ constexpr AdbcLoadFlags kSearchManifests =
 
 bool IsPlainChange(const std::string& sql, const Dialect& dialect) {
   const std::string verb = OutlineOf(sql, dialect).verb;
-  const std::vector<Token> tokens = Tokenize(sql, dialect).value_or(std::vector<Token>());
   return (verb == "insert" || verb == "update" || verb == "delete") &&
-         std::ranges::none_of(tokens, [](const Token& token) { return token.Is("returning"); });
+         !HasToken(SolidTokens(sql, dialect), "returning");
 }
 
 arrow::FieldVector ResultColumns(const arrow::Schema& result) {
@@ -127,10 +125,15 @@ absl::StatusOr<Options> OptionsOf(const Address& address) {
 }
 
 absl::StatusOr<std::unique_ptr<vendors::Link>> OpenLink(const Options& options) {
-  WEIR_ASSIGN_OR_RETURN(auto database, Open(options, kSearchManifests));
+  const std::string& driver = options[0].second;
+  const std::string advice = absl::StrCat(
+      "the ADBC driver ", driver,
+      " cannot be loaded; install it on the agent's host, with the libraries that it needs, and "
+      "write adbc:/PATH/TO/LIBRARY.so, or adbc:NAME for a manifest /etc/adbc/drivers/NAME.toml");
+  WEIR_ASSIGN_OR_RETURN(auto database, Open(options, advice, kSearchManifests));
   WEIR_ASSIGN_OR_RETURN(auto connection, Connect(*database));
   auto link = std::make_unique<AdbcLink>(std::move(database), std::move(connection),
-                                         std::filesystem::path(options[0].second).filename());
+                                         std::filesystem::path(driver).filename());
   if (link->has_transactions()) WEIR_RETURN_IF_ERROR(link->SetAutocommit(true));
   return link;
 }

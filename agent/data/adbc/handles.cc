@@ -1,6 +1,7 @@
 #include "agent/data/adbc/handles.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
 #include "agent/data/arrow_status.h"
 #include "arrow-adbc/adbc_driver_manager.h"
 #include "arrow/array.h"
@@ -25,7 +26,7 @@ absl::Status Call(Function function, Arguments... arguments) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Database>> Open(const Options& options, uint32_t search) {
+absl::StatusOr<std::unique_ptr<Database>> Open(const Options& options, std::string_view advice, uint32_t search) {
   auto database = std::make_unique<Database>();
   AdbcDatabase* handle = &database->handle;
   WEIR_RETURN_IF_ERROR(Call(AdbcDatabaseNew, handle));
@@ -33,8 +34,13 @@ absl::StatusOr<std::unique_ptr<Database>> Open(const Options& options, uint32_t 
   for (const auto& [key, value] : options) {
     WEIR_RETURN_IF_ERROR(Call(AdbcDatabaseSetOption, handle, key.c_str(), value.c_str()));
   }
-  WEIR_RETURN_IF_ERROR(Call(AdbcDatabaseInit, handle));
-  return database;
+  absl::Status status = Call(AdbcDatabaseInit, handle);
+  if (status.ok()) return database;
+  // A driver that was loaded speaks under its own name.
+  std::string_view cause = status.message();
+  if (!absl::ConsumePrefix(&cause, "[Driver Manager] ")) return status;
+  if (search == 0) cause = cause.substr(0, cause.find("\nAlso searched"));
+  return Invalid(advice, "\n", cause);
 }
 
 absl::StatusOr<std::unique_ptr<Connection>> Connect(Database& database) {

@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "agent/data/sql/lexer.h"
+#include "agent/data/sql/splitter.h"
 #include "common/status.h"
 
 namespace weir::agent {
@@ -136,8 +137,7 @@ absl::StatusOr<Measure> ParseMeasure(std::string_view name, std::string_view sql
 }
 
 std::optional<std::string> UnsteadyWordOf(std::string_view sql, const Dialect& dialect) {
-  std::vector<Token> words = Tokenize(sql, dialect).value_or(std::vector<Token>());
-  std::erase_if(words, [](const Token& token) { return token.kind == Token::Kind::kSpace; });
+  std::vector<Token> words = SolidTokens(sql, dialect);
   words.emplace_back();
   const auto found = std::ranges::adjacent_find(words, IsUnsteady);
   if (found == words.end()) return std::nullopt;

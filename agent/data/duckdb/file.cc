@@ -101,7 +101,8 @@ absl::StatusOr<std::unique_ptr<adbc::Database>> OpenDatabase(adbc::Options optio
   options.insert(options.begin(), {{"driver", "duckdb"},
                                    {"entrypoint", "duckdb_adbc_init"},
                                    {"autoinstall_known_extensions", "false"}});
-  return adbc::Open(options);
+  return adbc::Open(options,
+                    "libduckdb.so, which comes with weir, cannot be loaded; install weir again");
 }
 
 absl::StatusOr<std::unique_ptr<FileShare>> FileShare::Open(const std::filesystem::path& path,

@@ -45,12 +45,9 @@ std::vector<TableName> TablesWrittenBy(const Statement& statement, const Dialect
   std::vector<TableName> names;
   if (OutlineOf(statement, dialect).is_query) return names;
   const std::string text = statement.Text([](size_t, const v1::Value&) { return "?"; });
-  std::vector<Token> tokens = Tokenize(text, dialect).value_or(std::vector<Token>());
-  std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::kSpace; });
+  const std::vector<Token> tokens = SolidTokens(text, dialect);
   if (tokens.empty() || tokens[0].IsOneOf({"grant", "revoke", "comment", "lock"})) return names;
-  const auto says = [&](std::string_view word) {
-    return std::ranges::any_of(tokens, [&](const Token& token) { return token.Is(word); });
-  };
+  const auto says = [&](std::string_view word) { return HasToken(tokens, word); };
   if (tokens[0].IsOneOf({"call", "do", "execute", "import"}) ||
       (tokens[0].Is("truncate") && says("cascade")) ||
       (tokens[0].Is("alter") && says("schema") && says("rename"))) {

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "agent/data/sql/lexer.h"
+#include "agent/data/sql/splitter.h"
 #include "common/named.h"
 #include "common/project/template.h"
 #include "common/status.h"

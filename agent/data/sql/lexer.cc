@@ -73,7 +73,15 @@ std::pair<Kind, size_t> AfterDollar(std::string_view text) {
   return {Kind::kString, close == kUnclosed ? kUnclosed : close + tag.size()};
 }
 
-std::pair<Kind, size_t> FirstToken(std::string_view text, const Dialect& dialect) {
+// To MySQL `5--1` is 6. Only between statements does its client take any `--` for a comment.
+bool StartsLineComment(std::string_view text, const Dialect& dialect, bool in_statement) {
+  if (text.starts_with('#')) return dialect.has_backslash_escapes();
+  if (!text.starts_with("--")) return false;
+  if (!in_statement || text.size() == 2 || absl::ascii_isspace(text[2])) return true;
+  return dialect.name() != "mariadb" && dialect.name() != "mysql";
+}
+
+std::pair<Kind, size_t> FirstToken(std::string_view text, const Dialect& dialect, bool in_statement) {
   const bool brackets = dialect.has_bracket_names();
   const bool backslashes = dialect.has_backslash_escapes();
   const char first = text.front();
@@ -81,7 +89,7 @@ std::pair<Kind, size_t> FirstToken(std::string_view text, const Dialect& dialect
     return {Kind::kSpace, text.size() - absl::StripLeadingAsciiWhitespace(text).size()};
   }
   if (text.starts_with(kByteOrderMark)) return {Kind::kSpace, kByteOrderMark.size()};
-  if (text.starts_with("--") || (backslashes && first == '#')) {
+  if (StartsLineComment(text, dialect, in_statement)) {
     return {Kind::kSpace, std::min(text.find_first_of("\r\n"), text.size())};
   }
   if (text.starts_with("/*")) return {Kind::kSpace, CommentLength(text, !brackets)};
@@ -98,55 +106,6 @@ std::pair<Kind, size_t> FirstToken(std::string_view text, const Dialect& dialect
   return {Kind::kSymbol, 1};
 }
 
-Tokens Trimmed(Tokens tokens) {
-  while (!tokens.empty() && tokens.front().kind == Kind::kSpace) tokens = tokens.subspan(1);
-  while (!tokens.empty() && tokens.back().kind == Kind::kSpace) {
-    tokens = tokens.first(tokens.size() - 1);
-  }
-  return tokens;
-}
-
-// Tokens up to the first semicolon that stands outside parentheses, and outside the BEGIN ... END
-// of a routine or trigger.
-size_t StatementLength(Tokens tokens) {
-  const bool creates = tokens.front().Is("create");
-  bool has_body = false;
-  int words = 0;
-  int parentheses = 0;
-  int blocks = 0;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    const Token& token = tokens[i];
-    if (token.Is(";") && parentheses <= 0 && blocks <= 0) return i;
-    parentheses += static_cast<int>(token.Is("(")) - static_cast<int>(token.Is(")"));
-    if (token.kind != Kind::kWord) continue;
-    // As late as in CREATE OR REPLACE FUNCTION.
-    if (creates && ++words <= 4) has_body |= token.IsOneOf({"function", "procedure", "trigger"});
-    if (has_body && parentheses == 0 && !tokens[i - 1].Is(".")) {
-      blocks +=
-          static_cast<int>(token.IsOneOf({"begin", "case"})) - static_cast<int>(token.Is("end"));
-    }
-  }
-  return tokens.size();
-}
-
-bool IsPlSql(Tokens tokens) {
-  if (!tokens.front().Is("create")) return tokens.front().IsOneOf({"begin", "declare"});
-  const auto kind = std::ranges::find_if(tokens, [](const Token& token) {
-    return token.kind != Kind::kSpace &&
-           !token.IsOneOf({"create", "or", "replace", "editionable", "noneditionable"});
-  });
-  return kind != tokens.end() &&
-         kind->IsOneOf({"function", "procedure", "trigger", "package", "type"});
-}
-
-// Tokens up to the first `/` after a semicolon, where it cannot be a division.
-size_t PlSqlLength(Tokens tokens) {
-  for (size_t i = 1; i < tokens.size(); ++i) {
-    if (tokens[i].Is("/") && Trimmed(tokens.first(i)).back().Is(";")) return i;
-  }
-  return tokens.size();
-}
-
 bool Defines(Tokens words) {
   // As late as in CREATE OR REPLACE TEMPORARY TABLE. Oracle's global ones last.
   for (size_t i = 1; i <= 3 && i + 1 < words.size(); ++i) {
@@ -154,12 +113,9 @@ bool Defines(Tokens words) {
       return words[i - 1].Is("global") && words.front().Is("create");
     }
   }
-  const auto has = [&](std::string_view word) {
-    return std::ranges::any_of(words, [&](const Token& token) { return token.Is(word); });
-  };
   // MySQL's LOCK TABLES commits, and the LOCK TABLE ... MODE of others does not.
-  if (words.front().Is("lock")) return !has("mode");
-  if (words.front().Is("set")) return has("autocommit") || has("password");
+  if (words.front().Is("lock")) return !HasToken(words, "mode");
+  if (words.front().Is("set")) return HasToken(words, "autocommit") || HasToken(words, "password");
   return words.front().IsOneOf({"create", "alter", "drop", "truncate", "rename", "grant", "revoke",
                                 "comment", "analyze", "optimize", "repair", "flush", "check",
                                 "reset", "purge", "flashback", "audit", "noaudit"});
@@ -193,27 +149,36 @@ absl::StatusOr<std::string> Token::Content() const {
 
 absl::StatusOr<std::vector<Token>> Tokenize(std::string_view sql, const Dialect& dialect) {
   std::vector<Token> tokens;
+  bool in_statement = false;
   for (std::string_view rest = sql; !rest.empty();) {
-    const auto [kind, length] = FirstToken(rest, dialect);
+    const auto [kind, length] = FirstToken(rest, dialect, in_statement);
     if (length == kUnclosed) {
       return Invalid("the ", kind == Kind::kSpace ? "comment" : "quote", " that opens on line ",
                      LineOf(rest, sql), " is never closed");
     }
     tokens.push_back({kind, rest.substr(0, length)});
+    if (kind != Kind::kSpace) in_statement = !tokens.back().Is(";");
     rest.remove_prefix(length);
   }
   return tokens;
 }
 
-std::vector<Tokens> SplitStatements(Tokens tokens, const Dialect& dialect) {
-  std::vector<Tokens> statements;
-  while (!(tokens = Trimmed(tokens)).empty()) {
-    const size_t length = dialect.name() == "oracle" && IsPlSql(tokens) ? PlSqlLength(tokens)
-                                                                        : StatementLength(tokens);
-    if (length > 0) statements.push_back(Trimmed(tokens.first(length)));
-    tokens = tokens.subspan(std::min(length + 1, tokens.size()));
+std::vector<Token> SolidTokens(std::string_view sql, const Dialect& dialect) {
+  std::vector<Token> tokens = Tokenize(sql, dialect).value_or(std::vector<Token>());
+  std::erase_if(tokens, [](const Token& token) { return token.kind == Kind::kSpace; });
+  return tokens;
+}
+
+Tokens Trimmed(Tokens tokens) {
+  while (!tokens.empty() && tokens.front().kind == Kind::kSpace) tokens = tokens.subspan(1);
+  while (!tokens.empty() && tokens.back().kind == Kind::kSpace) {
+    tokens = tokens.first(tokens.size() - 1);
   }
-  return statements;
+  return tokens;
+}
+
+bool HasToken(Tokens tokens, std::string_view word) {
+  return std::ranges::any_of(tokens, [word](const Token& token) { return token.Is(word); });
 }
 
 int LineOf(std::string_view part, std::string_view sql) {
@@ -222,7 +187,7 @@ int LineOf(std::string_view part, std::string_view sql) {
 
 Outline OutlineOf(const Statement& statement, const Dialect& dialect) {
   const std::string text = statement.Text([](size_t, const v1::Value&) { return "?"; });
-  std::vector<Token> tokens = Tokenize(text, dialect).value_or(std::vector<Token>());
+  std::vector<Token> tokens = SolidTokens(text, dialect);
   std::erase_if(tokens, [](const Token& token) { return token.kind != Kind::kWord; });
   if (tokens.empty()) return {};
   const Token& verb = tokens.front();

@@ -1,4 +1,4 @@
-// Cuts SQL text into tokens and statements. It knows quotes and comments, and no grammar.
+// Cuts SQL text into tokens. It knows quotes and comments, and no grammar.
 #pragma once
 
 #include <cstdint>
@@ -42,9 +42,13 @@ using Tokens = std::span<const Token>;
 // A quote or comment that is never closed is an error that names its line.
 absl::StatusOr<std::vector<Token>> Tokenize(std::string_view sql, const Dialect& dialect);
 
-// The statements, without their semicolons and the space around them. None is empty. Oracle's
-// PL/SQL keeps its semicolons, and runs to a `/` after one of them, or to the end.
-std::vector<Tokens> SplitStatements(Tokens tokens, const Dialect& dialect);
+// The tokens of `sql` that are not space, or none if it cannot be cut.
+std::vector<Token> SolidTokens(std::string_view sql, const Dialect& dialect);
+
+// Without the space at both ends.
+Tokens Trimmed(Tokens tokens);
+// Whether one of them is this keyword or symbol.
+bool HasToken(Tokens tokens, std::string_view word);
 
 // The line of `sql`, from 1, on which a part of it starts.
 int LineOf(std::string_view part, std::string_view sql);

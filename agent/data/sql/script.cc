@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/match.h"
 #include "agent/data/sql/lexer.h"
 #include "agent/data/sql/transaction.h"
 #include "common/status.h"
@@ -13,30 +12,31 @@ namespace {
 enum class Role : uint8_t { kWork, kBegin, kBeginWithSettings, kCommit, kRollback };
 
 // In Oracle and SQL Server, BEGIN may also open a block of code, which must not be passed over.
-bool OpensBlock(const Statement& begin, const Dialect& dialect) {
-  const std::string text = dialect.Inline(begin);
-  std::vector<Token> tokens = Tokenize(text, dialect).value_or(std::vector<Token>());
-  std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::kSpace; });
-  return std::ranges::any_of(tokens, [](const Token& token) {
+bool OpensBlock(Tokens begin) {
+  return std::ranges::any_of(begin, [](const Token& token) {
     return !token.IsOneOf({"begin", "start", "transaction", "tran", "work", "deferred", "immediate",
                            "exclusive", "read", "write", "not", "deferrable", ","});
   });
 }
 
-Role RoleOf(const Statement& statement, const Dialect& dialect) {
-  const std::string verb = OutlineOf(statement, dialect).verb;
-  const auto says = [&](std::string_view words) {
-    return absl::StrContainsIgnoreCase(dialect.Inline(statement), words);
-  };
-  if (verb == "begin" || verb == "start") {
+// SQL Server names the savepoint with no TO.
+bool ReturnsToSavepoint(Tokens rollback, const Dialect& dialect) {
+  return HasToken(rollback, "to") || (dialect.name() == "sqlserver" && rollback.size() > 2);
+}
+
+Role RoleOf(Tokens statement, const Dialect& dialect) {
+  if (statement.empty()) return Role::kWork;
+  const Token& verb = statement.front();
+  const auto says = [&](std::string_view word) { return HasToken(statement, word); };
+  if (verb.IsOneOf({"begin", "start"})) {
     // Only a block of code holds a semicolon.
     if (says(";")) return Role::kWork;
-    if (says("isolation") || says("read only")) return Role::kBeginWithSettings;
-    return OpensBlock(statement, dialect) ? Role::kWork : Role::kBegin;
+    if (says("isolation") || (says("read") && says("only"))) return Role::kBeginWithSettings;
+    return OpensBlock(statement) ? Role::kWork : Role::kBegin;
   }
-  if (verb == "commit" || verb == "end") return says("prepared") ? Role::kWork : Role::kCommit;
-  if (verb == "rollback" || verb == "abort") {
-    return says(" to ") || says("prepared") ? Role::kWork : Role::kRollback;
+  if (verb.IsOneOf({"commit", "end"})) return says("prepared") ? Role::kWork : Role::kCommit;
+  if (verb.IsOneOf({"rollback", "abort"})) {
+    return ReturnsToSavepoint(statement, dialect) || says("prepared") ? Role::kWork : Role::kRollback;
   }
   return Role::kWork;
 }
@@ -66,18 +66,22 @@ absl::Status RequireOneTransaction(const Connector& database,
 
 bool ControlsTransactions(std::span<const ScriptStatement> script, const Dialect& dialect) {
   return std::ranges::any_of(script, [&](const ScriptStatement& entry) {
-    return RoleOf(entry.statement, dialect) != Role::kWork ||
-           absl::StartsWithIgnoreCase(dialect.Inline(entry.statement), "set transaction");
+    const std::string text = dialect.Inline(entry.statement);
+    const std::vector<Token> tokens = SolidTokens(text, dialect);
+    return RoleOf(tokens, dialect) != Role::kWork ||
+           (tokens.size() > 1 && tokens[0].Is("set") && tokens[1].Is("transaction"));
   });
 }
 
 absl::Status RunScript(Connector& database, std::span<const ScriptStatement> script,
                        const ScriptOptions& options,
                        absl::FunctionRef<absl::Status(const Statement&)> run_last) {
+  const Dialect& dialect = database.dialect();
   std::vector<Role> roles;
   size_t last = 0;
   for (const ScriptStatement& entry : script) {
-    roles.push_back(RoleOf(entry.statement, database.dialect()));
+    const std::string text = dialect.Inline(entry.statement);
+    roles.push_back(RoleOf(SolidTokens(text, dialect), dialect));
     if (roles.back() == Role::kWork) last = roles.size() - 1;
   }
   // A statement by itself is whole anyway, and some, such as VACUUM, refuse a transaction.

@@ -79,6 +79,18 @@ TEST_P(SqlStep, StatementsAreOneTransactionUnlessToldOtherwise) {
   EXPECT_EQ(Ask("select * from t order by 1"), "1; 2");
 }
 
+TEST_P(SqlStep, ARollbackToASavepointKeepsWhatCameBefore) {
+  if (GetParam().name == "duckdb") GTEST_SKIP() << "it has no savepoints";
+  Prepare("dw", "create table t (n int)");
+  for (const std::string back : {"rollback to s", "rollback\nto s", "ROLLBACK TO\tSAVEPOINT s"}) {
+    Prepare("dw", "delete from t");
+    EXPECT_THAT(Sql("insert into t values (1); savepoint s; insert into t values (2);" + back +
+                    "; insert into t values (3)"),
+                Succeeds());
+    EXPECT_EQ(Ask("select * from t order by 1"), "1; 3") << back;
+  }
+}
+
 TEST_P(SqlStep, IntoTakesTheFirstRowOfTheLastStatement) {
   const v1::Result result =
       Sql("create table t (n int, d date); insert into t values (2, null), (1, '2024-02-29');"

@@ -1,4 +1,5 @@
 // Steps on databases that are reached through ODBC and ADBC.
+#include "agent/data/sql/script.h"
 #include "tests/agent/data/conformance/drivers.h"
 
 #include <fstream>
@@ -368,6 +369,15 @@ TEST_F(HeavyMariaDb, ACommitOnABrokenSessionIsUnknown) {
   EXPECT_TRUE(absl::IsUnknown(victim->Commit()));
 }
 
+TEST_F(HeavyMariaDb, TwoMinusSignsBeforeANumberStartNoComment) {
+  Prepare("CREATE TABLE t (id int, n int)");
+  Prepare("INSERT INTO t VALUES (1, 5), (2, 5)");
+  ASSERT_EQ(Step(R"(sql { connection: 'db'
+                    query: '--first\nUPDATE t SET n = n--1 WHERE id = 2 -- why; \n; --last' })"),
+            "");
+  EXPECT_EQ(Rows(), "1|5\n2|6");
+}
+
 class HeavyAdbcSqlite : public ::testing::Test, protected DriverFixture {
  protected:
   HeavyAdbcSqlite()
@@ -389,11 +399,38 @@ TEST_F(HeavyAdbcSqlite, AnInstantKeepsItsZone) {
   EXPECT_EQ(Rows(), "2024-01-31 07:00:00+00:00");
 }
 
+TEST_F(HeavyAdbcSqlite, ItsOwnErrorIsNotTakenForAMissingDriver) {
+  EXPECT_THAT(ConnectAdbc({.url = url_ + "&colour=red"}).status().message(),
+              ::testing::StartsWith("[SQLite] Unknown database option"));
+}
+
 TEST(Drivers, AMissingOneIsNamed) {
   EXPECT_THAT(ConnectOdbc({.url = "odbc:Driver=/no/such.so"}).status().message(),
               HasSubstr("/no/such.so"));
-  EXPECT_THAT(ConnectAdbc({.url = "adbc:no_such_driver"}).status().message(),
-              HasSubstr("no_such_driver"));
+}
+
+TEST(Drivers, AnAdbcDriverThatCannotBeLoadedComesWithAdvice) {
+  const testing::ScratchFolder folder;
+  folder.Write("text.so", "no library");
+  folder.Write("stale.toml", "manifest_version = 1\n[Driver]\nshared = '/no/such.so'\n");
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"no_such_driver", "libno_such_driver.so"},
+      {"no_such_driver.so", "relative"},
+      {"./gone.so", "No such file"},
+      {"./gone.toml", "manifest"},
+      {"./stale.toml", "/no/such.so"},
+      {"./text.so", "too short"}};
+  for (const auto& [driver, cause] : cases) {
+    EXPECT_THAT(
+        ConnectAdbc({.url = "adbc:" + driver, .work_dir = folder.path()}).status().message(),
+        ::testing::AllOf(HasSubstr(driver + " cannot be loaded; install it"), HasSubstr(cause)));
+  }
+}
+
+TEST(Drivers, SqlServersRollbackToASavepointLeavesTheTransactionOpen) {
+  const Dialect& microsoft = *vendors::VendorOf("Microsoft SQL Server").dialect;
+  EXPECT_TRUE(ControlsTransactions(*BindScript("ROLLBACK TRAN", {}, microsoft), microsoft));
+  EXPECT_FALSE(ControlsTransactions(*BindScript("ROLLBACK TRAN s", {}, microsoft), microsoft));
 }
 
 TEST(Drivers, PlSqlIsOneStatement) {
