@@ -1,7 +1,6 @@
 #include "agent/steps/rollup.h"
 
 #include "agent/data/cubes/refresh.h"
-#include "agent/data/cubes/source.h"
 #include "agent/steps/open_cube.h"
 
 namespace weir::agent {

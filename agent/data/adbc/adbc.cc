@@ -11,6 +11,7 @@
 #include "agent/data/sql/lexer.h"
 #include "agent/data/values/sql_type.h"
 #include "agent/data/values/types.h"
+#include "agent/data/vendors/catalog.h"
 #include "agent/data/vendors/link.h"
 #include "arrow-adbc/adbc_driver_manager.h"
 #include "arrow/record_batch.h"

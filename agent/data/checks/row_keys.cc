@@ -117,10 +117,7 @@ void RowKeys::Normalize(Reading reading, std::string& cell, std::string& numbers
 }
 
 Renderer RowKeys::KeyWriter(const arrow::RecordBatch& rows) const {
-  std::vector<Renderer> renderers;
-  renderers.reserve(rows.num_columns());
-  for (const auto& column : rows.columns()) renderers.push_back(TextRenderer(*column));
-  return [this, renderers, &columns = rows.columns()](int64_t row, std::string& key) {
+  return [this, renderers = TextRenderers(rows), &columns = rows.columns()](int64_t row, std::string& key) {
     std::string numbers;
     std::string cell;
     for (size_t i = 0; i < renderers.size(); ++i) {

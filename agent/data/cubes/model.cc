@@ -92,8 +92,9 @@ void NameParts(CubeModel& model) {
   };
   for (const Measure& measure : model.measures) {
     if (measure.terms.size() != 1) continue;
-    if (const auto parts = PartsOf(measure.terms[0]); parts.size() == 1)
+    if (const auto parts = PartsOf(measure.terms[0]); parts.size() == 1) {
       add(parts[0], measure.name);
+    }
   }
   for (const Measure& measure : model.measures) {
     for (const Term& term : measure.terms) {

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "agent/data/cubes/registration.h"
+#include "agent/data/cubes/rollup_state.h"
 #include "agent/data/cubes/source.h"
 #include "agent/data/sql/query.h"
 #include "agent/data/sql/transaction.h"

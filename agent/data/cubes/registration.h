@@ -2,7 +2,7 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "agent/data/cubes/source.h"
+#include "agent/data/cubes/rollup_state.h"
 
 namespace weir::agent {
 

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "agent/data/cubes/abc.h"
 #include "agent/data/cubes/request.h"
+#include "agent/data/cubes/rollup_state.h"
 #include "agent/data/cubes/source.h"
 #include "agent/data/sql/query.h"
 #include "agent/data/values/types.h"

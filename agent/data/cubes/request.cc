@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "agent/data/cubes/source.h"
 #include "common/named.h"
 #include "common/status.h"
 #include "common/text.h"

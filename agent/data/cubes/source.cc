@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
 #include "agent/data/column.h"
 #include "agent/data/values/types.h"
 #include "arrow/type.h"
-#include "common/status.h"
 #include "common/text.h"
-#include "common/time.h"
 #include "common/value.h"
 
 namespace weir::agent {
@@ -103,44 +102,6 @@ std::optional<std::string> CubeSource::Combined(const Measure& measure) const {
     sql += *text;
   }
   return sql;
-}
-
-absl::StatusOr<Days> ParseWindow(const std::string& from, const std::string& to) {
-  Days days;
-  if (!from.empty()) {
-    WEIR_ASSIGN_OR_RETURN(days.first, ParseDate(from));
-  }
-  if (!to.empty()) {
-    WEIR_ASSIGN_OR_RETURN(days.last, ParseDate(to));
-  }
-  if (days.last < days.first) return Invalid("`to` (", to, ") is before `from` (", from, ")");
-  return days;
-}
-
-absl::StatusOr<std::vector<RollupState>> ReadRollupStates(const CubeModel& model,
-                                                          Connector& database) {
-  std::vector<RollupState> states;
-  if (model.rollups.empty()) return states;
-  const Ledger ledger(database, model.facts.name);
-  std::vector<RollupEntry> entries;
-  std::map<std::string, StaleMarks> marks;
-  WEIR_ASSIGN_OR_RETURN(const bool exists, ledger.Exists());
-  if (exists) {
-    WEIR_ASSIGN_OR_RETURN(entries, ledger.Entries());
-    WEIR_ASSIGN_OR_RETURN(marks, ledger.Marks());
-  }
-  for (const RollupModel& rollup : model.rollups) {
-    RollupState& state = states.emplace_back(&rollup);
-    state.stale = marks[ledger.KeyOf(rollup.table)];
-    const auto entry = std::ranges::find(entries, rollup.table, &RollupEntry::table);
-    if (entry != entries.end()) state.entry = *entry;
-    WEIR_ASSIGN_OR_RETURN(state.table, database.Describe(rollup.table));
-    state.built = state.table && state.entry && state.entry->definition == rollup.definition &&
-                  std::ranges::all_of(model.parts, [&](const StoredPart& part) {
-                    return FindColumn(*state.table->columns, part.column).has_value();
-                  });
-  }
-  return states;
 }
 
 }  // namespace weir::agent

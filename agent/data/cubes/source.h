@@ -3,11 +3,9 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "absl/status/statusor.h"
 #include "agent/data/cubes/model.h"
-#include "agent/data/ledger/ledger.h"
+#include "agent/data/ledger/days.h"
 
 namespace weir::agent {
 
@@ -42,23 +40,5 @@ class CubeSource {
   const RollupModel* rollup_ = nullptr;
   Table table_;
 };
-
-// One of the cube's rollups, as the database has it.
-struct RollupState {
-  const RollupModel* rollup = nullptr;
-  std::optional<RollupEntry> entry;
-  std::optional<Table> table;
-  StaleMarks stale;
-
-  // Whether its table was built by today's definition.
-  bool built = false;
-};
-
-// The days between two dates, either of which may be empty.
-absl::StatusOr<Days> ParseWindow(const std::string& from, const std::string& to);
-
-// In the order of the model's rollups.
-absl::StatusOr<std::vector<RollupState>> ReadRollupStates(const CubeModel& model,
-                                                          Connector& database);
 
 }  // namespace weir::agent

@@ -71,8 +71,9 @@ const char* CsvSplitter::TakeQuoted(const char* at, const char* end) {
   const std::string_view field(start, at++);
   while (at < end && *at == ' ' && !AtDelimiter(at, end)) ++at;
   if (at == end || (!AtDelimiter(at, end) && *at != '\n' && *at != '\r')) {
-    if (static_cast<size_t>(end - at) < dialect_.delimiter.size() && !input_.ended())
+    if (static_cast<size_t>(end - at) < dialect_.delimiter.size() && !input_.ended()) {
       return nullptr;
+    }
     if (at < end) {
       malformed_ = Invalid("the quote that opens ", Shown({start - 1, at + 1}),
                            " is not closed at the end of the field; a quote inside quotes is "

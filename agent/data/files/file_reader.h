@@ -1,13 +1,8 @@
 // One file of a source, in any format.
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "agent/data/files/file_source.h"
 #include "agent/data/files/survey.h"
@@ -37,10 +32,5 @@ class FileReader {
 
 std::unique_ptr<FileReader> MakeTextReader(const InputFile& file, const ReadSettings& settings);
 std::unique_ptr<FileReader> MakeParquetReader(const InputFile& file, const ReadSettings& settings);
-
-// Puts the converted rows in `batch`, which has the lines of all rows, and refuses the misfits.
-void FillBatch(Converted converted,
-               absl::FunctionRef<std::vector<std::optional<std::string>>(int64_t row)> cells_of,
-               Batch& batch);
 
 }  // namespace weir::agent

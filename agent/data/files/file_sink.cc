@@ -23,6 +23,15 @@ bool HasContent(const std::filesystem::path& path) {
   return !error && size > 0;
 }
 
+absl::StatusOr<std::unique_ptr<RowSink>> OpenWriter(FileFormat format, const WriteJob& job,
+                                                    const v1::Target& to, FileMode mode) {
+  if (format == FileFormat::kParquet) return OpenParquetWriter(job);
+  if (format == FileFormat::kJson || format == FileFormat::kJsonLines) {
+    return OpenJsonWriter(job, /*as_array=*/format == FileFormat::kJson);
+  }
+  return OpenCsvWriter(job, to, /*for_spreadsheets=*/mode == FileMode::kRejects);
+}
+
 class DraftSink : public FileSink {
  public:
   explicit DraftSink(std::string name) : name_(std::move(name)) {}
@@ -46,11 +55,7 @@ class DraftSink : public FileSink {
       WEIR_ASSIGN_OR_RETURN_ARROW(job.out,
                                   arrow::io::CompressedOutputStream::Make(codec_.get(), job.out));
     }
-    const bool csv = format == FileFormat::kCsv || format == FileFormat::kTsv;
-    WEIR_ASSIGN_OR_RETURN(writer_, csv ? OpenCsvWriter(job, to, mode == FileMode::kRejects)
-                                   : format == FileFormat::kParquet
-                                       ? OpenParquetWriter(job)
-                                       : OpenJsonWriter(job, format == FileFormat::kJson));
+    WEIR_ASSIGN_OR_RETURN(writer_, OpenWriter(format, job, to, mode));
     return absl::OkStatus();
   }
 

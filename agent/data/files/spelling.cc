@@ -29,10 +29,6 @@ std::string_view TakeWhile(std::string_view& text, Predicate wanted) {
   return taken;
 }
 
-std::string_view TakeDigits(std::string_view& text) {
-  return TakeWhile(text, [](char byte) { return byte >= '0' && byte <= '9'; });
-}
-
 bool TakeMinus(std::string_view& text, char decimal) {
   if (absl::ConsumePrefix(&text, "-") || absl::ConsumePrefix(&text, "\u2212")) return true;
   // An accountant's minus goes with an amount. `(1)` and `5-` are more likely something else.

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "absl/strings/str_join.h"
+#include "common/status.h"
 #include "common/time.h"
 
 namespace weir::agent {
@@ -25,6 +26,18 @@ std::string StretchText(const Days& days) {
 }
 
 }  // namespace
+
+absl::StatusOr<Days> ParseWindow(const std::string& from, const std::string& to) {
+  Days days;
+  if (!from.empty()) {
+    WEIR_ASSIGN_OR_RETURN(days.first, ParseDate(from));
+  }
+  if (!to.empty()) {
+    WEIR_ASSIGN_OR_RETURN(days.last, ParseDate(to));
+  }
+  if (days.last < days.first) return Invalid("`to` (", to, ") is before `from` (", from, ")");
+  return days;
+}
 
 Days Widened(Days days, v1::Grain grain) {
   if (grain == v1::GRAIN_DAY) return days;

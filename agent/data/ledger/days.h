@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/time/civil_time.h"
 #include "weir/v1/value.pb.h"
 #include "weir/v1/warehouse.pb.h"
@@ -22,6 +23,9 @@ struct Days {
   bool operator==(const Days&) const = default;
   bool Overlaps(const Days& other) const { return first <= other.last && other.first <= last; }
 };
+
+// The days between two dates, either of which may be empty.
+absl::StatusOr<Days> ParseWindow(const std::string& from, const std::string& to);
 
 // The smallest stretch of whole periods that holds `days`. Weeks start on Monday.
 Days Widened(Days days, v1::Grain grain);

@@ -126,8 +126,9 @@ absl::StatusOr<std::map<std::string, StaleMarks>> Ledger::Marks() const {
       "SELECT rollup_table, id, first_day, last_day FROM " + Quoted(kMarks) + " ORDER BY 2",
       [&](Row row) {
         StaleMarks& marks = all[row[0].text()];
-        if (marks.ids.empty() || marks.ids.back() != row[1].text())
+        if (marks.ids.empty() || marks.ids.back() != row[1].text()) {
           marks.ids.push_back(row[1].text());
+        }
         marks.days.push_back({DayOf(row[2]), DayOf(row[3])});
         return absl::OkStatus();
       }));

@@ -30,11 +30,7 @@ absl::Status SendAnswer(RowSource& source, absl::FunctionRef<absl::Status(v1::Ro
     WEIR_ASSIGN_OR_RETURN(const auto rows, NextRows(source));
     if (rows == nullptr) return send(std::move(piece));
     const arrow::ArrayVector& columns = rows->columns();
-    std::vector<Renderer> renderers;
-    renderers.reserve(columns.size());
-    for (int i = 0; i < rows->num_columns(); ++i) {
-      renderers.push_back(TextRenderer(*columns[i]));
-    }
+    const std::vector<Renderer> renderers = TextRenderers(*rows);
     for (int64_t row = 0; row < rows->num_rows(); ++row) {
       if (piece.cells().size() + piece.lengths_size() >= kChunkBytes) {
         WEIR_RETURN_IF_ERROR(send(std::exchange(piece, {})));

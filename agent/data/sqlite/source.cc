@@ -61,21 +61,12 @@ class Source : public RowSource {
     const auto texts = texts_->Slice(0, batch_rows_.value_or(texts_->num_rows()));
     texts_ = texts_->Slice(texts->num_rows());
     WEIR_ASSIGN_OR_RETURN(Converted converted, ConvertBatch(*texts, schema_, zone_));
-
-    Batch batch{.rows = std::move(converted.rows)};
-    auto misfit = converted.misfits.begin();
-    for (int64_t row = 0; row < texts->num_rows(); ++row) {
-      ++line_;
-      if (misfit == converted.misfits.end() || misfit->row != row) {
-        batch.lines.push_back(line_);
-        continue;
-      }
-      batch.refused.push_back({line_,
-                               absl::StrCat("column ", misfit->column, ": ", misfit->reason,
-                                            ", unlike the rows before; CAST it in the query"),
-                               RowText(*texts, row)});
-      ++misfit;
+    for (Misfit& misfit : converted.misfits) {
+      misfit.reason += ", unlike the rows before; CAST it in the query";
     }
+    Batch batch{.first_line = rows_read_ + 1};
+    rows_read_ += texts->num_rows();
+    FillBatch(std::move(converted), [&texts](int64_t row) { return RowText(*texts, row); }, batch);
     return batch;
   }
 
@@ -139,7 +130,7 @@ class Source : public RowSource {
   std::shared_ptr<arrow::Schema> schema_;
   // Read, but not yet given out.
   std::shared_ptr<arrow::RecordBatch> texts_;
-  int64_t line_ = 0;
+  int64_t rows_read_ = 0;
   bool ended_ = false;
 };
 

@@ -30,9 +30,7 @@ class JsonSink : public RowSink {
 
   absl::Status Write(const std::shared_ptr<arrow::RecordBatch>& rows) override {
     const arrow::ArrayVector& columns = rows->columns();
-    std::vector<Renderer> renderers;
-    renderers.reserve(columns.size());
-    for (const auto& column : columns) renderers.push_back(TextRenderer(*column));
+    const std::vector<Renderer> renderers = TextRenderers(*rows);
     std::string cell;
     for (int64_t row = 0; row < rows->num_rows(); ++row) {
       std::string line;

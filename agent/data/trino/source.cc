@@ -50,8 +50,9 @@ absl::StatusOr<std::string> TextOf(nlohmann::json& cell, arrow::Type::type type,
   } else if (!cell.is_string()) {
     text = cell.dump();
   } else if (type == arrow::Type::BINARY) {
-    if (!absl::Base64Unescape(cell.get_ref<std::string&>(), &text))
+    if (!absl::Base64Unescape(cell.get_ref<std::string&>(), &text)) {
       return Invalid("it is not base64");
+    }
     text = "\\x" + absl::BytesToHexString(text);
   } else {
     text = std::move(cell.get_ref<std::string&>());

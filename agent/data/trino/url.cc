@@ -66,8 +66,9 @@ absl::StatusOr<Endpoint> EndpointOf(const Address& address) {
                      "'; Trino's are tls=true, tls=false and ca=FILE");
     }
   }
-  if (endpoint.password && !tls)
+  if (endpoint.password && !tls) {
     return Invalid("a password is sent only over TLS; remove tls=false");
+  }
   std::string port = url.Part(CURLUPART_PORT);
   if (port.empty()) port = tls ? "443" : "8080";
   endpoint.origin = absl::StrCat(tls ? "https://" : "http://", host, ":", port);

@@ -3,11 +3,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "agent/data/rows.h"
 #include "arrow/type_fwd.h"
 
 namespace weir::agent {
@@ -39,6 +42,11 @@ absl::StatusOr<Converted> ConvertBatch(const arrow::RecordBatch& batch,
 // in any order, and of several in one row the first is kept.
 absl::StatusOr<Converted> WithoutMisfits(const std::shared_ptr<arrow::Schema>& schema, int64_t rows,
                                          arrow::ArrayVector columns, std::vector<Misfit> misfits);
+
+// Puts the converted rows in `batch`, which has the lines of all rows, and refuses the misfits.
+void FillBatch(Converted converted,
+               absl::FunctionRef<std::vector<std::optional<std::string>>(int64_t row)> cells_of,
+               Batch& batch);
 
 // The given rows of `batch`, in the order given.
 absl::StatusOr<std::shared_ptr<arrow::RecordBatch>> TakeRows(const arrow::RecordBatch& batch,

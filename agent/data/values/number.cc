@@ -23,14 +23,6 @@ bool TakeSign(std::string_view& text) {
   return negative;
 }
 
-std::string_view TakeDigits(std::string_view& text) {
-  size_t count = 0;
-  while (count < text.size() && text[count] >= '0' && text[count] <= '9') ++count;
-  const std::string_view digits(text.data(), count);
-  text.remove_prefix(count);
-  return digits;
-}
-
 std::optional<int> ScanExponent(std::string_view text) {
   if (text[0] != 'e' && text[0] != 'E') return std::nullopt;
   text.remove_prefix(1);

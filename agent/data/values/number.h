@@ -30,6 +30,15 @@ struct Number {
   int places() const { return -exponent; }
 };
 
+// Removes the digits that `text` starts with, and gives them.
+inline std::string_view TakeDigits(std::string_view& text) {
+  size_t count = 0;
+  while (count < text.size() && text[count] >= '0' && text[count] <= '9') ++count;
+  const std::string_view digits(text.data(), count);
+  text.remove_prefix(count);
+  return digits;
+}
+
 // Reads `-12`, `1.50`, `.5` and `9e+05`. The result points into `text`.
 std::optional<Number> ScanNumber(std::string_view text);
 // `NaN`, `Infinity` or `-Infinity`, for any usual spelling of those.

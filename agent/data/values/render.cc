@@ -216,6 +216,13 @@ Renderer TextRenderer(const arrow::Array& column) {
   };
 }
 
+std::vector<Renderer> TextRenderers(const arrow::RecordBatch& batch) {
+  std::vector<Renderer> renderers;
+  renderers.reserve(batch.num_columns());
+  for (const auto& column : batch.columns()) renderers.push_back(TextRenderer(*column));
+  return renderers;
+}
+
 Renderer JsonRenderer(const arrow::Field& field, const arrow::Array& column) {
   const std::shared_ptr<arrow::Field> standard = StandardField(field.Copy());
   const bool bare =

@@ -19,6 +19,7 @@ using Renderer = std::function<void(int64_t row, std::string& out)>;
 
 // For a whole column, which must outlive the result. NULL appends nothing.
 Renderer TextRenderer(const arrow::Array& column);
+std::vector<Renderer> TextRenderers(const arrow::RecordBatch& batch);
 // Numbers, booleans, JSON and NULL are bare; all else is a JSON string.
 Renderer JsonRenderer(const arrow::Field& field, const arrow::Array& column);
 // A whole row as one JSON object, on one line.
