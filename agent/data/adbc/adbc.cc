@@ -1,6 +1,5 @@
 #include "agent/data/adbc/adbc.h"
 
-
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"

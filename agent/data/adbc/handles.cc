@@ -26,7 +26,8 @@ absl::Status Call(Function function, Arguments... arguments) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Database>> Open(const Options& options, std::string_view advice, uint32_t search) {
+absl::StatusOr<std::unique_ptr<Database>> Open(const Options& options, std::string_view advice,
+                                               uint32_t search) {
   auto database = std::make_unique<Database>();
   AdbcDatabase* handle = &database->handle;
   WEIR_RETURN_IF_ERROR(Call(AdbcDatabaseNew, handle));

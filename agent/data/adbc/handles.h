@@ -41,7 +41,8 @@ struct Connection : Owned<AdbcConnection, AdbcConnectionRelease> {
 };
 
 // The options name the driver, which is found where the system finds libraries, or by a manifest
-// where the ADBC_LOAD_FLAGs in `search` say. If it cannot be loaded, the error begins with `advice`.
+// where the ADBC_LOAD_FLAGs in `search` say. If it cannot be loaded, the error begins with
+// `advice`.
 absl::StatusOr<std::unique_ptr<Database>> Open(const Options& options, std::string_view advice,
                                                uint32_t search = 0);
 // The database must outlive the connection.

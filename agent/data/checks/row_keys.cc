@@ -117,7 +117,8 @@ void RowKeys::Normalize(Reading reading, std::string& cell, std::string& numbers
 }
 
 Renderer RowKeys::KeyWriter(const arrow::RecordBatch& rows) const {
-  return [this, renderers = TextRenderers(rows), &columns = rows.columns()](int64_t row, std::string& key) {
+  return [this, renderers = TextRenderers(rows), &columns = rows.columns()](int64_t row,
+                                                                            std::string& key) {
     std::string numbers;
     std::string cell;
     for (size_t i = 0; i < renderers.size(); ++i) {

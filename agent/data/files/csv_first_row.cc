@@ -13,7 +13,7 @@ namespace weir::agent {
 namespace {
 
 // They stand for a missing value, also among numbers.
-constexpr std::array<std::string_view, 7> kPlaceholders = {"n/a", "na",      "nan", "null",
+constexpr std::array<std::string_view, 7> kPlaceholders = {"n/a",  "na",      "nan", "null",
                                                            "none", "unknown", "\\n"};
 // A list of fields or words may well hold the name of its own column.
 constexpr std::array<std::string_view, 14> kUsualNames = {

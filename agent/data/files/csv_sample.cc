@@ -51,7 +51,8 @@ bool IsMostly(std::span<const SampleRow> rows, size_t column,
 }
 
 bool IsTypedColumn(std::span<const SampleRow> rows, size_t column) {
-  return IsMostly(rows, column, [](std::string_view cell) { return KindOfValue(cell).has_value(); });
+  return IsMostly(rows, column,
+                  [](std::string_view cell) { return KindOfValue(cell).has_value(); });
 }
 
 }  // namespace weir::agent

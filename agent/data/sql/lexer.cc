@@ -81,7 +81,8 @@ bool StartsLineComment(std::string_view text, const Dialect& dialect, bool in_st
   return dialect.name() != "mariadb" && dialect.name() != "mysql";
 }
 
-std::pair<Kind, size_t> FirstToken(std::string_view text, const Dialect& dialect, bool in_statement) {
+std::pair<Kind, size_t> FirstToken(std::string_view text, const Dialect& dialect,
+                                   bool in_statement) {
   const bool brackets = dialect.has_bracket_names();
   const bool backslashes = dialect.has_backslash_escapes();
   const char first = text.front();

@@ -36,7 +36,8 @@ Role RoleOf(Tokens statement, const Dialect& dialect) {
   }
   if (verb.IsOneOf({"commit", "end"})) return says("prepared") ? Role::kWork : Role::kCommit;
   if (verb.IsOneOf({"rollback", "abort"})) {
-    return ReturnsToSavepoint(statement, dialect) || says("prepared") ? Role::kWork : Role::kRollback;
+    return ReturnsToSavepoint(statement, dialect) || says("prepared") ? Role::kWork
+                                                                      : Role::kRollback;
   }
   return Role::kWork;
 }

@@ -1,5 +1,4 @@
 // Steps on databases that are reached through ODBC and ADBC.
-#include "agent/data/sql/script.h"
 #include "tests/agent/data/conformance/drivers.h"
 
 #include <fstream>
@@ -13,6 +12,7 @@
 #include "agent/data/odbc/driver_folder.h"
 #include "agent/data/odbc/odbc.h"
 #include "agent/data/sql/binding.h"
+#include "agent/data/sql/script.h"
 #include "agent/data/values/sql_type.h"
 #include "agent/data/vendors/vendor.h"
 #include "agent/steps/steps.h"

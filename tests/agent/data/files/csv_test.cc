@@ -319,7 +319,8 @@ TEST_F(CsvTest, TheNameOfALoneColumnDoesNotPassForATitle) {
 }
 
 TEST_F(CsvTest, TheHeaderOfAJoinedFileIsNoRow) {
-  for (const std::string part : {"a,b\nx,1\n", "\"a\",\"b\"\nx,1\n", "\uFEFFa,b\nx,1\n", "\uFEFF\"a\",\"b\"\nx,1\n"}) {
+  for (const std::string part :
+       {"a,b\nx,1\n", "\"a\",\"b\"\nx,1\n", "\uFEFFa,b\nx,1\n", "\uFEFF\"a\",\"b\"\nx,1\n"}) {
     const Content content = ReadCsv(part + part);
     EXPECT_THAT(content.rows, ElementsAre(Row{"x", "1"}, Row{"x", "1"}));
     ASSERT_EQ(content.refused.size(), 1);
