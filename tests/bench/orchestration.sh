@@ -112,14 +112,20 @@ time_barrier() {
   wakes=$(for name in ended resumed; do weir var history $name --limit "$2" --json; done |
     jq -s 'transpose[] | (.[1].value - .[0].value) / 1000')
   expect "trials" "$(wc -l <<<"$wakes")" "$2"
-  echo "$(percentile 50 <<<"$wakes") $(percentile 99 <<<"$wakes")"
+  median_and_tail "$wakes"
 }
 
+median_and_tail() { echo "$(percentile 50 <<<"$1") $(percentile 99 <<<"$1")"; }
+
+time_bare_barrier() { median_and_tail "$("$ROOT/build/tests/bare_barrier" "$WORK/log" "$1")"; }
+
 bench_barrier() {
+  build release bare_barrier
   figures "barrier, p50 (ms)" "barrier, p99 (ms)"
   measure weir time_barrier cluster 100
   measure "weir embedded" time_barrier embedded 100
   measure_orchestrators barrier 100 '.p50_ms, .p99_ms'
+  measure machine time_bare_barrier 100
 }
 
 time_cold_start() {

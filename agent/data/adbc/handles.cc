@@ -89,9 +89,13 @@ absl::StatusOr<std::unique_ptr<Command>> Command::Prepare(Connection& connection
   AdbcStatement* handle = &command->statement_.handle;
   WEIR_RETURN_IF_ERROR(Call(AdbcStatementNew, &connection.handle, handle));
   WEIR_RETURN_IF_ERROR(Call(AdbcStatementSetSqlQuery, handle, sql.c_str()));
-  absl::MutexLock lock(connection.mutex);
-  connection.current = handle;
+  command->BecomeCurrent();
   return command;
+}
+
+void Command::BecomeCurrent() {
+  absl::MutexLock lock(connection_.mutex);
+  connection_.current = &statement_.handle;
 }
 
 absl::Status Command::Append(Connection& connection, const std::string& table,
@@ -119,6 +123,7 @@ absl::Status Command::Bind(const arrow::RecordBatch& parameters) {
 }
 
 absl::StatusOr<std::shared_ptr<arrow::RecordBatchReader>> Command::Run() {
+  BecomeCurrent();
   ArrowArrayStream stream{};
   WEIR_RETURN_IF_ERROR(Call(AdbcStatementExecuteQuery, &statement_.handle, &stream, nullptr));
   return FromArrow(arrow::ImportRecordBatchReader(&stream));

@@ -36,7 +36,7 @@ using Database = Owned<AdbcDatabase, AdbcDatabaseRelease>;
 
 struct Connection : Owned<AdbcConnection, AdbcConnectionRelease> {
   absl::Mutex mutex;
-  // The statement that was made last, while it lives.
+  // The statement that was made or run last, while it lives.
   AdbcStatement* current ABSL_GUARDED_BY(mutex) = nullptr;
 };
 
@@ -76,13 +76,15 @@ class Command {
   absl::StatusOr<int64_t> Execute();
 
  private:
+  void BecomeCurrent();
+
   Connection& connection_;
   Owned<AdbcStatement, AdbcStatementRelease> statement_;
 };
 
 // A running statement, with the driver's own Arrow types.
 struct Cursor {
-  std::unique_ptr<Command> command;
+  std::shared_ptr<Command> command;
   std::shared_ptr<arrow::RecordBatchReader> reader;
 };
 

@@ -19,6 +19,8 @@ namespace {
 
 // Planning slows down with each parameter, far more than with a constant.
 constexpr size_t kMostBoundValues = 200;
+constexpr size_t kMostPlans = 32;
+constexpr size_t kLongestKeptStatement = 1024;
 
 // The type that the same value would have as a constant: `date - BIGINT` is an error.
 std::shared_ptr<arrow::DataType> TypeOf(const v1::Value& value) {
@@ -75,12 +77,22 @@ absl::StatusOr<std::unique_ptr<Client>> Client::Connect(adbc::Database& database
   return client;
 }
 
-absl::StatusOr<std::unique_ptr<adbc::Command>> Client::Prepare(const Statement& statement) {
+absl::StatusOr<std::shared_ptr<adbc::Command>> Client::Plan(const std::string& sql) {
+  if (const auto kept = plans_.find(sql); kept != plans_.end()) return kept->second;
+  WEIR_ASSIGN_OR_RETURN(std::shared_ptr<adbc::Command> command,
+                        adbc::Command::Prepare(*connection_, sql));
+  if (keeps_plans_ && sql.size() <= kLongestKeptStatement) {
+    if (plans_.size() == kMostPlans) plans_.clear();
+    plans_.emplace(sql, command);
+  }
+  return command;
+}
+
+absl::StatusOr<std::shared_ptr<adbc::Command>> Client::Prepare(const Statement& statement) {
   WEIR_RETURN_IF_ERROR(interrupter_.Check());
   const size_t count = statement.values().size();
   if (count > 0 && count <= kMostBoundValues && OutlineOf(statement, Sql()).takes_values) {
-    auto command = adbc::Command::Prepare(
-        *connection_,
+    auto command = Plan(
         statement.Text([](size_t i, const v1::Value&) { return absl::StrCat(" $", i + 1, " "); }));
     // Some places take only a constant, such as PIVOT's columns or a file's name after FROM.
     if (command.ok()) {
@@ -89,7 +101,7 @@ absl::StatusOr<std::unique_ptr<adbc::Command>> Client::Prepare(const Statement& 
       return command;
     }
   }
-  return adbc::Command::Prepare(*connection_, Sql().Inline(statement));
+  return Plan(Sql().Inline(statement));
 }
 
 absl::StatusOr<Cursor> Client::Start(const Statement& statement) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "agent/data/adbc/handles.h"
 #include "agent/data/interrupter.h"
@@ -23,6 +24,10 @@ class Client {
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
 
+  // From now on, a short statement that comes again is not parsed and planned again. Only for a
+  // database with no tables, since a kept plan holds on to those that it reads.
+  void KeepPlans() { keeps_plans_ = true; }
+
   absl::StatusOr<Cursor> Start(const Statement& statement);
   // Runs a statement with a small result, and gives all its rows.
   absl::StatusOr<std::shared_ptr<arrow::RecordBatch>> ReadAll(const Statement& statement);
@@ -39,9 +44,12 @@ class Client {
   const Interrupter& interrupter() const { return interrupter_; }
 
  private:
-  absl::StatusOr<std::unique_ptr<adbc::Command>> Prepare(const Statement& statement);
+  absl::StatusOr<std::shared_ptr<adbc::Command>> Prepare(const Statement& statement);
+  absl::StatusOr<std::shared_ptr<adbc::Command>> Plan(const std::string& sql);
 
   const std::unique_ptr<adbc::Connection> connection_;
+  bool keeps_plans_ = false;
+  absl::flat_hash_map<std::string, std::shared_ptr<adbc::Command>> plans_;
   Interrupter interrupter_{[this] { adbc::Interrupt(*connection_); }, absl::Milliseconds(10)};
 };
 

@@ -19,7 +19,7 @@ namespace {
 struct Engine {
   absl::Mutex mutex;
   std::unique_ptr<adbc::Database> database ABSL_GUARDED_BY(mutex);
-  // By time zone.
+  // By time zone. The one that was used last comes first, as its plans are the likeliest to fit.
   std::multimap<std::string, std::unique_ptr<duckdb::Client>> idle ABSL_GUARDED_BY(mutex);
 };
 
@@ -33,8 +33,8 @@ Engine& TheEngine() {
 absl::StatusOr<std::unique_ptr<Evaluator>> Evaluator::In(const std::string& timezone) {
   Engine& engine = TheEngine();
   absl::MutexLock lock(engine.mutex);
-  if (auto kept = engine.idle.extract(timezone)) {
-    return std::make_unique<Evaluator>(timezone, std::move(kept.mapped()));
+  if (const auto [first, end] = engine.idle.equal_range(timezone); first != end) {
+    return std::make_unique<Evaluator>(timezone, std::move(engine.idle.extract(first).mapped()));
   }
   if (engine.database == nullptr) {
     // An expression is evaluated once anyway, and folding a long list takes several times as long.
@@ -47,6 +47,7 @@ absl::StatusOr<std::unique_ptr<Evaluator>> Evaluator::In(const std::string& time
   }
   WEIR_ASSIGN_OR_RETURN(
       auto client, duckdb::Client::Connect(*engine.database, timezone.empty() ? "UTC" : timezone));
+  client->KeepPlans();
   return std::make_unique<Evaluator>(timezone, std::move(client));
 }
 
@@ -55,8 +56,9 @@ Evaluator::Evaluator(std::string timezone, std::unique_ptr<duckdb::Client> clien
 
 Evaluator::~Evaluator() {
   if (client_->cancelled()) return;
-  absl::MutexLock lock(TheEngine().mutex);
-  TheEngine().idle.emplace(timezone_, std::move(client_));
+  Engine& engine = TheEngine();
+  absl::MutexLock lock(engine.mutex);
+  engine.idle.emplace_hint(engine.idle.lower_bound(timezone_), timezone_, std::move(client_));
 }
 
 absl::StatusOr<v1::Value> Evaluator::Evaluate(std::string_view expression,

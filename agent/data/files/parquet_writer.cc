@@ -16,8 +16,11 @@
 namespace weir::agent {
 namespace {
 
-// A row group stays in memory until it is complete.
+// A row group's batches are held until it is complete, and then encoded column by column: one
+// column's dictionary and page stay in the processor's cache, and need the only buffers.
 constexpr int64_t kRowGroupBytes = 16 * kMiB;
+// So that many tiny batches fill a group too.
+constexpr int64_t kBytesAroundAnArray = 512;
 
 std::shared_ptr<parquet::WriterProperties> Properties(const arrow::Schema& columns) {
   parquet::WriterProperties::Builder builder;
@@ -66,7 +69,7 @@ class ParquetWriter : public RowSink {
         return Invalid("nothing can be appended, because its rows cannot be kept exactly: column ",
                        kept.misfits[0].column, ": ", kept.misfits[0].reason);
       }
-      WEIR_RETURN_IF_ERROR(Add(*kept.rows));
+      WEIR_RETURN_IF_ERROR(Add(kept.rows));
     }
   }
 
@@ -80,10 +83,11 @@ class ParquetWriter : public RowSink {
             columns[i], arrow::MakeArrayOfNull(schema_->field(i)->type(), rows->num_rows()));
       }
     }
-    return Add(*arrow::RecordBatch::Make(schema_, rows->num_rows(), std::move(columns)));
+    return Add(arrow::RecordBatch::Make(schema_, rows->num_rows(), std::move(columns)));
   }
 
   absl::Status Finish() override {
+    WEIR_RETURN_IF_ERROR(WriteGroup());
     WEIR_RETURN_IF_ARROW_ERROR(writer_->Close());
     return FromArrow(job_.out->Close());
   }
@@ -99,21 +103,27 @@ class ParquetWriter : public RowSink {
     return absl::OkStatus();
   }
 
-  absl::Status Add(const arrow::RecordBatch& rows) {
-    if (rows.num_rows() == 0) return absl::OkStatus();
-    if (group_bytes_ >= kRowGroupBytes) {
-      WEIR_RETURN_IF_ARROW_ERROR(writer_->NewBufferedRowGroup());
-      group_bytes_ = 0;
-    }
-    WEIR_ASSIGN_OR_RETURN_ARROW(const int64_t bytes, arrow::util::ReferencedBufferSize(rows));
-    group_bytes_ += bytes;
-    return FromArrow(writer_->WriteRecordBatch(rows));
+  absl::Status Add(const std::shared_ptr<arrow::RecordBatch>& rows) {
+    if (rows->num_rows() == 0) return absl::OkStatus();
+    WEIR_ASSIGN_OR_RETURN_ARROW(const int64_t bytes, arrow::util::ReferencedBufferSize(*rows));
+    group_.push_back(rows);
+    group_bytes_ += bytes + rows->num_columns() * kBytesAroundAnArray;
+    return group_bytes_ < kRowGroupBytes ? absl::OkStatus() : WriteGroup();
+  }
+
+  absl::Status WriteGroup() {
+    if (group_.empty()) return absl::OkStatus();
+    WEIR_ASSIGN_OR_RETURN_ARROW(const auto rows,
+                                arrow::Table::FromRecordBatches(std::exchange(group_, {})));
+    group_bytes_ = 0;
+    return FromArrow(writer_->WriteTable(*rows, rows->num_rows()));
   }
 
   WriteJob job_;
   std::shared_ptr<arrow::Schema> schema_;
   std::vector<std::optional<int>> sources_;
   std::unique_ptr<parquet::arrow::FileWriter> writer_;
+  arrow::RecordBatchVector group_;
   int64_t group_bytes_ = 0;
 };
 

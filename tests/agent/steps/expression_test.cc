@@ -70,6 +70,25 @@ TEST_F(Expressions, ALaterOneReadsAnEarlierOne) {
   EXPECT_EQ(result.variables(1).value().text(), "8");
 }
 
+TEST_F(Expressions, OneThatComesAgainKeepsNothingOfTheLastTime) {
+  for (const std::string sql : {"now()", "epoch_us(now()) + ${days}", "random()", "uuid()::text",
+                                "(select max(now()) from range(3))"}) {
+    const std::string first = Value(sql);
+    EXPECT_NE(Value(sql), first) << sql;
+  }
+  const auto twice = [&](const v1::Value& value) {
+    Set("n", value);
+    return Value("${n} * 2");
+  };
+  EXPECT_EQ(twice(IntValue(4)), "int 8");
+  EXPECT_EQ(twice(GuessValue("1.25")), "decimal 2.50");
+  EXPECT_EQ(twice(IntValue(5'000'000'000)), "int 10000000000");
+  EXPECT_THAT(twice(IntValue(INT64_MAX)), HasSubstr("Overflow"));
+  EXPECT_EQ(twice({}), " ");
+  for (int i = 0; i < 100; ++i) EXPECT_EQ(Value(absl::StrCat(i)), absl::StrCat("int ", i));
+  EXPECT_EQ(twice(IntValue(5)), "int 10");
+}
+
 TEST_F(Expressions, TheyUseTheProjectsZoneAndReadNoFile) {
   common_.set_timezone("Asia/Tokyo");
   EXPECT_EQ(Value("hour(timestamptz '2024-01-01 00:00:00+00')"), "int 9");

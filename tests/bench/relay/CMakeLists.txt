@@ -1,0 +1,3 @@
+add_executable(bare_barrier bare_barrier.cc)
+target_link_libraries(bare_barrier PRIVATE weir_basics)
+set_target_properties(bare_barrier PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
