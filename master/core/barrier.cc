@@ -32,8 +32,6 @@ void CountEnd(Barrier& barrier, SessionId id, const v1::ChildRecord& member) {
   Consider(barrier.first_failed, id, {member.status() != v1::STATUS_FAILED, order.second});
 }
 
-size_t MemberCount(const Barrier& barrier) { return barrier.pending.size() + barrier.ended.size(); }
-
 }  // namespace
 
 Barrier& ArmBarrier(Session& waiter) {
@@ -72,7 +70,7 @@ bool WasTaken(SessionId id, const v1::ChildRecord& child, uint64_t taken_through
 absl::StatusOr<uint32_t> FailureLimit(const Barrier& barrier, std::string_view max_errors) {
   if (max_errors.empty()) return 1;
   if (max_errors == "never") return std::numeric_limits<uint32_t>::max();
-  if (max_errors == "all") return std::max<size_t>(1, MemberCount(barrier) - barrier.skipped);
+  if (max_errors == "all") return std::max<size_t>(1, barrier.size() - barrier.skipped);
   if (uint32_t limit = 0; absl::SimpleAtoi(max_errors, &limit) && limit > 0) return limit;
   return Invalid("max_errors is '", max_errors, "'; it must be a number from 1, all or never");
 }
@@ -84,7 +82,7 @@ v1::Outcome Judge(const State& state, const Barrier& barrier, uint32_t failure_l
   outcome.set_status(barrier.failed >= failure_limit ? v1::STATUS_FAILED : v1::STATUS_WARNING);
   outcome.set_cause(CauseOf(state, culprit));
 
-  const size_t members = MemberCount(barrier);
+  const size_t members = barrier.size();
   outcome.set_error(barrier.failed == 0 || members == 1
                         ? outcome.cause()
                         : absl::StrCat(WithCommas(barrier.failed), " of ", WithCommas(members),
@@ -119,7 +117,7 @@ std::string DescribePending(const State& state, const absl::btree_set<SessionId>
 }
 
 std::string DescribePending(const State& state, const Barrier& barrier) {
-  return DescribePending(state, barrier.pending, MemberCount(barrier));
+  return DescribePending(state, barrier.pending, barrier.size());
 }
 
 void ShowPending(const State& state, Session& waiter) {

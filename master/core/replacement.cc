@@ -75,6 +75,7 @@ std::optional<v1::Session> FindReplacer(const State& state, SessionId id) {
 void UndoTriesOfBlock(State& state, Session& session) {
   const uint32_t block = session.frame().run().number();
   session.record.set_taken_through(session.frame().taken_before());
+  session.tallies.clear();
   ScanChildren(state.writes, session.id(), 0, [&](SessionId id, v1::ChildRecord child) {
     if (child.parent_step() > block && !WasStartedAnew(child)) {
       MarkStartedAnew(child);

@@ -28,8 +28,12 @@ struct Barrier {
     std::pair<bool, int64_t> order;
   };
 
+  size_t size() const { return pending.size() + ended.size() + done_before; }
+
   absl::btree_set<SessionId> pending;
   std::vector<SessionId> ended;
+  // Members that are only counted. See Tally.
+  size_t done_before = 0;
   uint32_t failed = 0;
   uint32_t skipped = 0;
   // A `wait` lets a replaced member end, since it may still be writing, and does not judge it.
@@ -39,6 +43,16 @@ struct Barrier {
   Pick first_failed;
   Pick first_warned;
   Pick first_unmet;
+};
+
+// What a `wait` with a filter has learnt of the waiter's children. Those that are done stay so, and
+// are not read again when a loop comes back to it.
+struct Tally {
+  std::string filter;
+  // Of the members up to this id: how many are done, and all others.
+  SessionId through = 0;
+  size_t done = 0;
+  absl::btree_set<SessionId> others;
 };
 
 // What a `start` step still needs in order to make its children.
@@ -77,6 +91,9 @@ struct Session {
   absl::InlinedVector<SessionId, 1> watchers;
   // Sessions that wait for the cache that it builds. They look again after its next turn.
   absl::btree_set<SessionId> cache_waiters;
+
+  // Emptied when children are replaced. A recovered session begins with none.
+  std::vector<Tally> tallies;
 
   // These four belong to the current step.
   std::unique_ptr<v1::Step> resolved_step;

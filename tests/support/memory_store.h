@@ -22,6 +22,7 @@ class MemoryStore final : public master::KeyValueView {
   }
 
   std::optional<std::string> Get(std::string_view key) const override {
+    ++reads_;
     const auto found = entries_.find(key);
     return found == entries_.end() ? std::nullopt : std::optional(found->second);
   }
@@ -30,13 +31,19 @@ class MemoryStore final : public master::KeyValueView {
     const auto begin = entries_.lower_bound(range.begin);
     const auto end = entries_.lower_bound(range.end);
     const auto each = [&](auto entry, const auto& last) {
-      while (entry != last && visit(entry->first, entry->second)) ++entry;
+      while (entry != last && visit(entry->first, entry->second)) {
+        ++entry;
+        ++reads_;
+      }
     };
     if (order == master::Order::kAscending) return each(begin, end);
     each(std::reverse_iterator(end), std::reverse_iterator(begin));
   }
 
+  size_t reads() const { return reads_; }
+
  private:
+  mutable size_t reads_ = 0;
   std::map<std::string, std::string, std::less<>> entries_;
 };
 

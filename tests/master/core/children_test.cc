@@ -106,6 +106,49 @@ TEST_F(ChildrenTest, AFilterTakesOnlyItsMatchesAndLeavesTheRest) {
   EXPECT_THAT(Show(root).error(), HasSubstr("no async or detached child has a name like 'x%'"));
 }
 
+TEST_F(ChildrenTest, AFilterInALoopCountsEveryChildButReadsOnlyNewOnes) {
+  const SessionId root = Run(R"(
+    - start: {scenario: bad, mode: async}
+    - {name: lap, start: {scenario: a, mode: async}}
+    - wait: {name_like: '%', max_errors: all}
+    - {run: again, next: lap, on_error: last}
+    - {name: last, wait: {name_like: '%'}})");
+  Finish("bad", v1::STATUS_FAILED);
+  const auto work_of_laps = [&](int laps) {
+    const size_t before = store_.reads() + writes_;
+    for (int lap = 0; lap < laps; ++lap) {
+      Finish("a");
+      Finish("again");
+    }
+    return store_.reads() + writes_ - before;
+  };
+  work_of_laps(1);
+  const size_t first = work_of_laps(10);
+  work_of_laps(100);
+  EXPECT_LE(work_of_laps(10), first);
+  RestartMaster();
+  Join("east");
+  work_of_laps(2);
+  Finish("a");
+  EXPECT_THAT(Show(root).steps(Show(root).steps_size() - 2).error(),
+              HasSubstr("1 of 125 children failed"));
+  Finish("again", v1::STATUS_FAILED);
+  EXPECT_THAT(Show(root).error(), HasSubstr("1 of 125 children failed"));
+}
+
+TEST_F(ChildrenTest, ABlockThatIsTriedAgainCountsOnlyItsNewChildren) {
+  const SessionId root = Run(R"(
+    - retry: {count: 1}
+      steps:
+        - start: {scenario: '${item}', for_each: [a, bad], mode: async}
+        - wait: {name_like: '%'})");
+  FinishAll();
+  Pass(absl::Minutes(5));
+  FinishAll();
+  EXPECT_THAT(Show(root).error(), HasSubstr("1 of 2 children failed"));
+  EXPECT_EQ(Children(root).size(), 4);
+}
+
 TEST_F(ChildrenTest, ABarrierThatTimesOutNamesWhoWasLate) {
   const SessionId root = Run(R"(
     - start: {scenario: a, mode: async}
