@@ -170,6 +170,8 @@ absl::Status Mark::FindNext(const LoadJob& job, Connector& database, const Table
   if (HoldsMoments(column) && !job.load.key().empty()) {
     condition = Statement::Of(column.name(), " < ", DateValue(future));
   }
+  // A mark that went back would let an append take the rows above it for new ones.
+  if (value_) condition.Append(Statement::Of(" AND ", column.name(), " >= ", *value_));
   WEIR_ASSIGN_OR_RETURN(next_, HighestFinite(database, stage, column.name(), condition));
   if (!next_) return absl::OkStatus();
   const auto day = IsMoment(*next_) ? DayOfMoment(next_->text()) : std::nullopt;
