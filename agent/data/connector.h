@@ -132,6 +132,8 @@ class Connector {
   // Runs `work`. If that ends with kInvalidArgument, as a refused statement does, undoes it, frees
   // its locks and gives false. A database that cannot do so runs nothing, and gives false.
   virtual absl::StatusOr<bool> Attempt(absl::FunctionRef<absl::Status()> /*work*/) { return false; }
+  // Gives the rest of the transaction the memory to join and group many rows.
+  virtual absl::Status ExpectLargeJoins() { return absl::OkStatus(); }
   // False only if it is certain that `query` reads nothing of `table`.
   virtual absl::StatusOr<bool> MayRead(const Statement& /*query*/, const Table& /*table*/) {
     return true;

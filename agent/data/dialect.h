@@ -103,6 +103,9 @@ class Dialect {
   virtual bool enforces_types() const { return true; }
   // Whether a table that weir creates for a `key` is better off with a primary key.
   virtual bool wants_primary_keys() const { return true; }
+  // Whether several joins with a large table take longer than to copy out the rows that matter
+  // first. That takes DISTINCT ON, and LIKE among a new table's columns.
+  virtual bool gains_by_sifting() const { return false; }
 
   std::string Quote(const TableName& table) const;
   // The statement with its values as literals, for where nothing can be bound.

@@ -3,7 +3,7 @@
 
 workload formats "1M rows from PostgreSQL into each format and database, and back (weir alone)"
 workload shapes "formats, with 200 columns and with 13 kB texts (weir alone)"
-workload modes "a merge, a history and a slice of 1M rows, and 200 loads of one row (weir alone)"
+workload modes "a merge, a history and a slice of 1M rows, and loads of one row (weir alone)"
 
 SALES="connection: erp, table: sales"
 COPY="connection: dw, table: copy"
@@ -62,17 +62,23 @@ time_change() {
   echo "$took $(agent_peak)"
 }
 
-time_one_row() {
-  local took i
+# time_appends COUNT: one child after the other appends a row. Prints milliseconds for each.
+time_appends() {
+  local took
   use_project loads
-  write_load before "connection: erp, query: select 0 as id" "$COPY"
-  for i in {1..200}; do
-    write_load rows "connection: erp, query: select $i as id" "$COPY" "mode: append"
-  done
+  write_load before "connection: erp, query: select -1 as id" "$COPY"
   start_with_copy
-  took=$(seconds weir run rows)
-  expect "the count and sum of ids" "$(sql -d dw -c "SELECT count(*), sum(id) FROM copy")" "201|20100"
-  calculate "$took * 1000 / 200"
+  took=$(seconds weir run appends -p n="$1")
+  expect "the counts of rows and ids" \
+    "$(sql -d dw -c "SELECT count(*), count(DISTINCT id) FROM copy")" "$(($1 + 1))|$(($1 + 1))"
+  calculate "$took * 1000 / $1"
+}
+
+time_far_appends() {
+  local port
+  port=$(free_port)
+  launch_delay "$port" "$PGPORT" 5
+  PGPORT=$port time_appends 50
 }
 
 bench_formats() {
@@ -96,5 +102,7 @@ bench_modes() {
   load_figures "slice, 1M rows"
   measure weir time_change "mode: replace, where: id > 0"
   figures "append of one row (ms a load)"
-  measure weir time_one_row
+  measure weir time_appends 200
+  figures "append of one row, the server 10 ms away (ms a load)"
+  measure weir time_far_appends
 }

@@ -5,6 +5,7 @@
 workload conditions "1,000 and 10,000 async children whose step has an \`if\`"
 workload deep "5 and 50 trees that are 60 deep"
 workload catalogue "validate, publish and run a project of 500 and of 5,000 scenarios"
+workload appends "1,000 and 10,000 loads of one row into one PostgreSQL table"
 workload far "a chain and a fan-out on an agent that is 20 ms away, there and back"
 
 bench_conditions() {
@@ -47,13 +48,27 @@ bench_catalogue() {
   done
 }
 
+bench_appends() {
+  local n
+  start_postgres
+  for n in 1000 10000; do
+    figures "$n appends of one row (ms a load)"
+    measure weir time_appends "$n"
+  done
+}
+
+# launch_delay PORT TARGET_PORT MILLISECONDS: a relay that holds bytes back that long each way.
+launch_delay() {
+  launch delay node "$ROOT/tests/bench/wide/delay.mjs" "$@"
+  await is_listening "$1"
+}
+
 time_far() {
   local port chain fanout
   use_project orchestration
   launch_master
   port=$(free_port)
-  launch delay node "$ROOT/tests/bench/wide/delay.mjs" "$port" "${WEIR_MASTER##*:}" 10
-  await is_listening "$port"
+  launch_delay "$port" "${WEIR_MASTER##*:}" 10
   launch_agent --master "127.0.0.1:$port" --slots "$SLOTS"
   await agent_is_online
   chain=$(seconds weir run chain -p n=100)

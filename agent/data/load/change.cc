@@ -3,6 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "agent/data/column.h"
 #include "agent/data/load/tables.h"
+#include "agent/data/sql/binding.h"
 #include "agent/data/values/fit.h"
 #include "arrow/type.h"
 #include "common/value.h"
@@ -40,12 +41,23 @@ absl::Status RefuseRowsOutsideSlice(const Change& change) {
                  "`, so a second run would double it: ", Described(change.layout.written, *row));
 }
 
+// Counting distinct whole numbers is several times faster than grouping by them.
+absl::StatusOr<bool> MayRepeatKeys(const Change& change) {
+  const std::vector<std::string>& keys = change.layout.keys;
+  if (keys.size() > 1 || !arrow::is_integer(change.Column(keys.front())->type()->id())) return true;
+  WEIR_ASSIGN_OR_RETURN(
+      const int64_t repeats,
+      QueryNumber(change.database,
+                  absl::StrCat("SELECT count(*) - count(DISTINCT ", change.New(keys.front()),
+                               ") FROM ", change.Stage())));
+  return repeats > 0;
+}
+
 absl::Status RefuseRepeatedKeys(const Change& change) {
+  WEIR_ASSIGN_OR_RETURN(const bool may_repeat, MayRepeatKeys(change));
+  if (!may_repeat) return absl::OkStatus();
   const Dialect& dialect = change.database.dialect();
   const std::string keys = QuotedNames(dialect, change.layout.keys);
-  if (const std::string prepare = dialect.BeforeJoin(change.stage, keys); !prepare.empty()) {
-    WEIR_RETURN_IF_ERROR(change.database.Execute(prepare).status());
-  }
   WEIR_ASSIGN_OR_RETURN(
       const Row row, FirstRow(change.database, dialect.SelectFirst(absl::StrCat(
                                                    keys, ", count(*) FROM ", change.Stage(),
@@ -129,6 +141,13 @@ Statement Change::KeyIsGone() const {
                        ")");
 }
 
+absl::Status Change::PrepareJoins() const {
+  if (is_large()) WEIR_RETURN_IF_ERROR(database.ExpectLargeJoins());
+  const Dialect& dialect = database.dialect();
+  const std::string prepare = dialect.BeforeJoin(stage, QuotedNames(dialect, layout.keys));
+  return prepare.empty() ? absl::OkStatus() : database.Execute(prepare).status();
+}
+
 absl::StatusOr<Statement> Change::StageWithPast(const Statement& aggregates) const {
   const Statement rest =
       Statement::Of(aggregates, " FROM ", Target(), " JOIN ", Stage(), " ON ", SameKey());
@@ -185,10 +204,19 @@ absl::StatusOr<int64_t> Change::HighestSurrogate() const {
 
 std::string Change::KeyText(const Row& row) const { return Described(layout.keys, row); }
 
+absl::StatusOr<Statement> BindSlice(const LoadJob& job, const Dialect& dialect) {
+  if (job.load.where().empty()) return Statement();
+  auto slice = BindStatement(job.load.where(), job.context.assignment().variables(), dialect);
+  WEIR_RETURN_IF_ERROR(Within("where", slice.status()));
+  return slice;
+}
+
 absl::Status CheckStage(const Change& change) {
   if (change.staged == 0) return absl::OkStatus();
   if (!change.slice.empty()) WEIR_RETURN_IF_ERROR(RefuseRowsOutsideSlice(change));
-  return change.layout.keys.empty() ? absl::OkStatus() : RefuseRepeatedKeys(change);
+  if (change.layout.keys.empty()) return absl::OkStatus();
+  WEIR_RETURN_IF_ERROR(change.PrepareJoins());
+  return RefuseRepeatedKeys(change);
 }
 
 }  // namespace weir::agent

@@ -26,6 +26,9 @@ struct Change {
   TableName stage;
   int64_t staged = 0;
 
+  // With fewer rows, a further statement costs more than it can save.
+  bool is_large() const { return staged >= 10'000; }
+
   // The table and the stage, for a FROM; the stage is called `weir_new`.
   std::string Target() const;
   std::string Stage() const;
@@ -42,6 +45,8 @@ struct Change {
   Statement InSlice() const;
   Statement KeyIsGone() const;
 
+  // Once the stage is filled, and before it is joined by its key.
+  absl::Status PrepareJoins() const;
   // For a FROM: the stage, outer joined with `weir_past`, which has these aggregates over the old
   // rows of each staged key. A load may ask for it once.
   absl::StatusOr<Statement> StageWithPast(const Statement& aggregates) const;
@@ -62,6 +67,9 @@ struct Change {
   // The key of a row that starts with it, for messages: `id = 5, land = 'TR'`.
   std::string KeyText(const Row& row) const;
 };
+
+// The load's `where` with its values, or empty.
+absl::StatusOr<Statement> BindSlice(const LoadJob& job, const Dialect& dialect);
 
 // Refuses staged rows outside the slice, and two with one key.
 absl::Status CheckStage(const Change& change);

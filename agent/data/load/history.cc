@@ -29,6 +29,10 @@ class History {
       WEIR_ASSIGN_OR_RETURN(const int64_t deleted, CloseMissing());
       counts.set_deleted(deleted);
     }
+    if (change_.is_large() && change_.layout.is_of_existing_table &&
+        database_.dialect().gains_by_sifting()) {
+      WEIR_RETURN_IF_ERROR(SiftStage());
+    }
     if (change_.staged == 0) return absl::OkStatus();
     WEIR_RETURN_IF_ERROR(RefuseChangesInThePast());
     WEIR_ASSIGN_OR_RETURN(const int64_t closed, CloseChanged());
@@ -84,6 +88,31 @@ class History {
                                            " WHERE ", is_current_, " AND ", change_.KeyIsGone()));
   }
 
+  std::vector<std::string> ComparedColumns() const {
+    std::vector<std::string> columns = change_.layout.tracked;
+    columns.insert(columns.end(), change_.layout.untracked.begin(), change_.layout.untracked.end());
+    return columns;
+  }
+
+  // Goes on with a stage of only the rows that differ from their current version, or have none.
+  absl::Status SiftStage() {
+    const Dialect& dialect = database_.dialect();
+    const TableName sifted = dialect.TemporaryTable("weir_sifted");
+    const std::string create =
+        dialect.CreateTable(sifted, "LIKE " + dialect.Quote(change_.stage), /*temporary=*/true);
+    WEIR_RETURN_IF_ERROR(database_.Execute(create).status());
+    // Nothing keeps a table from having two current versions of a key.
+    const Statement sift =
+        Statement::Of("INSERT INTO ", dialect.Quote(sifted), " SELECT DISTINCT ON (",
+                      QuotedNames(dialect, change_.layout.keys, "weir_new."), ") weir_new.* FROM ",
+                      change_.Stage(), " LEFT JOIN ", change_.Target(), " ON ", change_.SameKey(),
+                      " AND ", is_current_, " WHERE ", change_.Old(change_.layout.keys.front()),
+                      " IS NULL OR ", change_.AnyDiffers(ComparedColumns()));
+    WEIR_ASSIGN_OR_RETURN(change_.staged, database_.Execute(sift));
+    change_.stage = sifted;
+    return change_.PrepareJoins();
+  }
+
   absl::Status RefuseChangesInThePast() {
     const std::string from = change_.Old(from_->name());
     WEIR_ASSIGN_OR_RETURN(
@@ -106,8 +135,7 @@ class History {
 
   // What still differs is untracked, or changes a version at the very moment that it began.
   absl::StatusOr<int64_t> CorrectCurrent() {
-    std::vector<std::string> columns = change_.layout.tracked;
-    columns.insert(columns.end(), change_.layout.untracked.begin(), change_.layout.untracked.end());
+    const std::vector<std::string> columns = ComparedColumns();
     return change_.Overwrite(columns,
                              Statement::Of(is_current_, " AND ", change_.AnyDiffers(columns)));
   }
@@ -132,7 +160,7 @@ class History {
                                            rows, " WHERE coalesce(weir_past.lives, 0) = 0"));
   }
 
-  const Change& change_;
+  Change change_;
   Connector& database_;
   const std::shared_ptr<arrow::Field> from_;
   const std::shared_ptr<arrow::Field> to_;

@@ -31,9 +31,9 @@ class Input {
   // Leaves out the rows for which `condition` is not true.
   void Filter(Statement condition) { filter_ = std::move(condition); }
 
-  // Starts to read ahead, through the load's lookups.
-  // Text from files is read as the types in `wanted`, which may be null. On
-  // the target's own connection, all rows are first spooled. The result must not outlive this.
+  // Starts to read ahead, through the load's lookups. Text from files is read as the types in
+  // `wanted`, which may be null. On the target's own connection, all rows are first spooled. The
+  // result must not outlive this.
   absl::StatusOr<std::unique_ptr<RowSource>> Read(const std::shared_ptr<arrow::Schema>& wanted);
   // From any thread: ends a read that blocks.
   void Interrupt();

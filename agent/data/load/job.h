@@ -63,15 +63,4 @@ struct LoadJob {
   bool outcome_unknown = false;
 };
 
-// What an append's marker remembers, for the attempt that finds it.
-struct Receipt {
-  static Receipt Of(const v1::RowCounts& counts) {
-    return {absl::StrCat(counts.read(), " ", counts.written(), " ", counts.rejected())};
-  }
-  // Makes the job report what the earlier attempt did.
-  void Adopt(LoadJob& job) const;
-
-  std::string text;
-};
-
 }  // namespace weir::agent

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "agent/data/load/job.h"
+#include "agent/data/load/receipt.h"
 #include "agent/data/rows.h"
 #include "common/descriptor.h"
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "agent/data/connections/connections.h"
 #include "common/status.h"
 
 namespace weir::agent {
@@ -68,6 +69,17 @@ absl::Status RefuseOutputsAmong(std::span<const InputFile> sources, const LoadJo
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status WithDatabase(const LoadJob& job, std::string_view connection, Connector* target,
+                          absl::FunctionRef<absl::Status(Connector&)> use) {
+  if (target != nullptr && SameConnection(connection, job.load.to().connection(), job.context)) {
+    return use(*target);
+  }
+  WEIR_ASSIGN_OR_RETURN(const auto own, OpenConnection::Named(connection, job.context));
+  // A second writer of one file database would wait for the first for ever.
+  const bool same = target != nullptr && target->identity() == own->database().identity();
+  return use(same ? *target : own->database());
 }
 
 }  // namespace weir::agent

@@ -3,7 +3,6 @@
 #include "absl/strings/str_join.h"
 #include "agent/data/arrow_status.h"
 #include "agent/data/column.h"
-#include "agent/data/connections/connections.h"
 #include "agent/data/files/file_sink.h"
 #include "agent/data/load/lookups.h"
 #include "agent/data/load/mapping.h"
@@ -59,17 +58,6 @@ absl::StatusOr<std::shared_ptr<arrow::RecordBatch>> ConvertAll(
 
 std::string Located(const Batch& batch, const RefusedRow& row) {
   return absl::StrCat(batch.file.empty() ? "row " : batch.file + ":", row.line, ": ", row.reason);
-}
-
-absl::Status WithDatabase(const LoadJob& job, std::string_view connection, Connector* target,
-                          absl::FunctionRef<absl::Status(Connector&)> use) {
-  if (target != nullptr && SameConnection(connection, job.load.to().connection(), job.context)) {
-    return use(*target);
-  }
-  WEIR_ASSIGN_OR_RETURN(const auto own, OpenConnection::Named(connection, job.context));
-  // A second writer of one file database would wait for the first for ever.
-  const bool same = target != nullptr && target->identity() == own->database().identity();
-  return use(same ? *target : own->database());
 }
 
 absl::Status Rejects::Open(const arrow::Schema& source) {

@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "agent/data/connector.h"
 #include "agent/data/load/job.h"
@@ -44,10 +43,5 @@ class Rejects {
 
 // "sales.csv:12: REASON", or "row 12: REASON".
 std::string Located(const Batch& batch, const RefusedRow& row);
-
-// Gives `use` the database of `connection`: `target`, which is the load's own and may be null, if
-// that is the same one.
-absl::Status WithDatabase(const LoadJob& job, std::string_view connection, Connector* target,
-                          absl::FunctionRef<absl::Status(Connector&)> use);
 
 }  // namespace weir::agent

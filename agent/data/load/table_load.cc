@@ -7,10 +7,10 @@
 #include "agent/data/load/feed.h"
 #include "agent/data/load/lookups.h"
 #include "agent/data/load/new_files.h"
+#include "agent/data/load/receipt.h"
 #include "agent/data/load/stale_days.h"
 #include "agent/data/load/tables.h"
 #include "agent/data/load/trino_load.h"
-#include "agent/data/sql/binding.h"
 #include "agent/data/sql/lexer.h"
 #include "agent/data/values/types.h"
 #include "arrow/type.h"
@@ -70,11 +70,7 @@ class TableLoad {
     WEIR_ASSIGN_OR_RETURN(name_, ParseTableName(load_.to().table(), dialect_));
     WEIR_RETURN_IF_ERROR(database_.Require(Ability::kTransactions, "a load"));
     WEIR_RETURN_IF_ERROR(database_.CheckLoad(load_, name_));
-    if (!load_.where().empty()) {
-      auto slice = BindStatement(load_.where(), assignment.variables(), dialect_);
-      WEIR_RETURN_IF_ERROR(Within("where", slice.status()));
-      slice_ = *std::move(slice);
-    }
+    WEIR_ASSIGN_OR_RETURN(slice_, BindSlice(job_, dialect_));
     const bool remembers = has_marker() || load_.has_incremental() || load_.from().new_only() ||
                            (Is(v1::LOAD_MODE_MERGE) && !load_.surrogate().empty());
     if (!remembers) return absl::OkStatus();

@@ -1,5 +1,6 @@
 #include "agent/data/load/trino_append.h"
 
+#include "agent/data/load/receipt.h"
 #include "agent/data/sql/query.h"
 #include "common/text.h"
 #include "common/value.h"

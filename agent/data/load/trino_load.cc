@@ -8,7 +8,6 @@
 #include "agent/data/load/stale_days.h"
 #include "agent/data/load/tables.h"
 #include "agent/data/load/trino_append.h"
-#include "agent/data/sql/binding.h"
 #include "agent/data/sql/lexer.h"
 #include "agent/data/trino/iceberg.h"
 #include "agent/data/trino/url.h"
@@ -73,10 +72,7 @@ class TrinoLoad {
     WEIR_ASSIGN_OR_RETURN(name_, trino::RequireIceberg(database_, name_, "a load"));
     WEIR_ASSIGN_OR_RETURN(table_, database_.Describe(name_));
     stage_ = {name_.catalog, name_.schema, dialect_.TemporaryTable("weir_stage").name};
-    if (load_.where().empty()) return absl::OkStatus();
-    auto slice = BindStatement(load_.where(), job_.context.assignment().variables(), dialect_);
-    WEIR_RETURN_IF_ERROR(Within("where", slice.status()));
-    slice_ = *std::move(slice);
+    WEIR_ASSIGN_OR_RETURN(slice_, BindSlice(job_, dialect_));
     return absl::OkStatus();
   }
 

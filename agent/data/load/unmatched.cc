@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "agent/data/connections/connections.h"
 #include "agent/data/load/file_load.h"
 #include "agent/data/load/outputs.h"
 #include "agent/data/load/table_load.h"

@@ -31,15 +31,20 @@ struct Relation {
   bool may_truncate = false;
   bool may_update = false;
   bool may_create_indexes = false;
+  int64_t indexes = 0;
   // From the last ANALYZE or VACUUM; 0 if there was none.
   int64_t estimated_rows = 0;
 };
 
-absl::StatusOr<std::optional<Relation>> FindRelation(Client& client, const TableName& name);
-// For one that has to be there.
+// An error if there is none.
 absl::StatusOr<Relation> GetRelation(Client& client, const TableName& name);
 
-absl::StatusOr<std::vector<Column>> ColumnsOf(Client& client, const Relation& relation);
+struct RelationColumns {
+  TableName name;
+  std::vector<Column> columns;
+};
+
+absl::StatusOr<std::optional<RelationColumns>> FindColumns(Client& client, const TableName& name);
 
 // The relation, its partitions and heirs, and what it reads if it is a view, at any depth: as the
 // text of an array of OIDs.

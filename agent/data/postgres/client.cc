@@ -26,11 +26,15 @@ constexpr int kFirstVersionToCheckClients = 140000;
 
 // The server's own keepalives end the transaction, and free the locks, of a host that vanished.
 constexpr const char* kSettings = R"sql(
-  SELECT set_config(name, value, false) FROM (VALUES
-    ('TimeZone', $1), ('DateStyle', 'ISO'), ('IntervalStyle', 'postgres'),
-    ('extra_float_digits', '3'), ('bytea_output', 'hex'), ('standard_conforming_strings', 'on'),
-    ('tcp_keepalives_idle', '30'), ('tcp_keepalives_interval', '10'), ('tcp_keepalives_count', '6')
-  ) AS setting(name, value))sql";
+  SELECT set_config('TimeZone', $1, false), set_config('DateStyle', 'ISO', false),
+         set_config('IntervalStyle', 'postgres', false), set_config('bytea_output', 'hex', false),
+         set_config('extra_float_digits', '3', false),
+         set_config('standard_conforming_strings', 'on', false),
+         set_config('tcp_keepalives_idle', '30', false),
+         set_config('tcp_keepalives_interval', '10', false),
+         set_config('tcp_keepalives_count', '6', false))sql";
+// Ends the statement of a killed agent. A server on Windows refuses it.
+constexpr const char* kCheckClient = "SET client_connection_check_interval = '1s'";
 
 std::string Tidy(std::string_view message) {
   return ValidUtf8(absl::StripAsciiWhitespace(message));
@@ -45,6 +49,20 @@ bool Pause(int socket, bool reading, bool writing) {
 }
 
 bool IsQuiet(int socket) { return PQsocketPoll(socket, 1, 0, /*end_time=*/0) == 0; }
+
+bool SendBound(PGconn* connection, const std::string& sql, const Parameters& parameters) {
+  return PQsendQueryParams(connection, sql.c_str(), static_cast<int>(parameters.values.size()),
+                           parameters.types.empty() ? nullptr : parameters.types.data(),
+                           parameters.values.data(), nullptr, nullptr, /*resultFormat=*/0) != 0;
+}
+
+bool Enqueue(PGconn* connection, const Request& request) {
+  if (!request.only_parse) return SendBound(connection, request.sql, request.parameters);
+  const std::vector<Oid>& types = request.parameters.types;
+  return PQsendPrepare(connection, "", request.sql.c_str(), static_cast<int>(types.size()),
+                       types.data()) != 0 &&
+         PQsendDescribePrepared(connection, "") != 0;
+}
 
 }  // namespace
 
@@ -65,11 +83,14 @@ Client::Client(Address address, Handle connection)
 }
 
 absl::Status Client::Configure() {
-  WEIR_RETURN_IF_ERROR(Run(kSettings, {address_.timezone}).status());
-  if (server_version() < kFirstVersionToCheckClients) return absl::OkStatus();
-  // Ends the statement of a killed agent. A server on Windows refuses the setting.
-  return Attempt([&] { return Run("SET client_connection_check_interval = '1s'").status(); })
-      .status();
+  settings_ = {{kSettings, {.values = {address_.timezone.c_str()}}}};
+  if (server_version() >= kFirstVersionToCheckClients) {
+    settings_.push_back({kCheckClient});
+    const absl::Status status = RunTogether(settings_).status();
+    if (!absl::IsInvalidArgument(status)) return status;
+    settings_.pop_back();
+  }
+  return RunTogether(settings_).status();
 }
 
 absl::StatusOr<Result> Client::Run(const std::string& sql, const std::vector<std::string>& values) {
@@ -80,14 +101,9 @@ absl::StatusOr<Result> Client::Run(const std::string& sql, const std::vector<std
 }
 
 absl::StatusOr<Result> Client::Parse(const std::string& sql, const Parameters& parameters) {
-  WEIR_RETURN_IF_ERROR(CheckSendable(sql));
-  if (PQsendPrepare(connection_.get(), "", sql.c_str(), static_cast<int>(parameters.types.size()),
-                    parameters.types.data()) == 0) {
-    return Broken();
-  }
-  WEIR_RETURN_IF_ERROR(Finish().status());
-  if (PQsendDescribePrepared(connection_.get(), "") == 0) return Broken();
-  return Finish();
+  WEIR_ASSIGN_OR_RETURN(std::vector<Result> results,
+                        RunTogether({{.sql = sql, .parameters = parameters, .only_parse = true}}));
+  return std::move(results.front());
 }
 
 absl::StatusOr<bool> Client::Attempt(absl::FunctionRef<absl::Status()> work) {
@@ -102,6 +118,45 @@ absl::StatusOr<bool> Client::Attempt(absl::FunctionRef<absl::Status()> work) {
   return status.ok();
 }
 
+absl::StatusOr<std::vector<Result>> Client::RunTogether(const std::vector<Request>& requests) {
+  for (const Request& request : requests) WEIR_RETURN_IF_ERROR(CheckSendable(request.sql));
+  fresh_ = false;
+  const auto enqueue = [&](const Request& request) { return Enqueue(connection_.get(), request); };
+  if (PQenterPipelineMode(connection_.get()) == 0 || !std::ranges::all_of(requests, enqueue) ||
+      PQpipelineSync(connection_.get()) == 0) {
+    return Broken();
+  }
+  std::vector<Result> results;
+  for (const Request& request : requests) {
+    if (request.only_parse) WEIR_RETURN_IF_ERROR(Receive().status());
+    WEIR_ASSIGN_OR_RETURN(results.emplace_back(), Receive());
+  }
+  WEIR_RETURN_IF_ERROR(Finish().status());
+  return results;
+}
+
+absl::StatusOr<std::vector<Result>> Client::AttemptTogether(std::vector<Request> requests) {
+  const bool guarded = PQtransactionStatus(connection_.get()) == PQTRANS_INTRANS;
+  if (guarded) {
+    requests.insert(requests.begin(), Request{"SAVEPOINT weir_together"});
+    requests.push_back({"RELEASE weir_together"});
+  }
+  // Refused here, a request would leave no savepoint to go back to.
+  for (const Request& request : requests) WEIR_RETURN_IF_ERROR(CheckSendable(request.sql));
+  absl::StatusOr<std::vector<Result>> results = RunTogether(requests);
+  if (absl::IsInvalidArgument(results.status())) {
+    if (guarded) {
+      WEIR_RETURN_IF_ERROR(Run("ROLLBACK TO weir_together; RELEASE weir_together").status());
+    }
+    return std::vector<Result>();
+  }
+  if (results.ok() && guarded) {
+    results->erase(results->begin());
+    results->pop_back();
+  }
+  return results;
+}
+
 absl::Status Client::CheckSendable(const std::string& sql) const {
   if (cancelled()) return Cancelled();
   if (connection_ == nullptr) return absl::UnavailableError("the connection is closed");
@@ -112,24 +167,31 @@ absl::Status Client::CheckSendable(const std::string& sql) const {
 
 absl::Status Client::Send(const std::string& sql, const Parameters& parameters) {
   WEIR_RETURN_IF_ERROR(CheckSendable(sql));
-  const int sent =
-      parameters.values.empty()
-          ? PQsendQuery(connection_.get(), sql.c_str())
-          : PQsendQueryParams(connection_.get(), sql.c_str(),
-                              static_cast<int>(parameters.values.size()),
-                              parameters.types.empty() ? nullptr : parameters.types.data(),
-                              parameters.values.data(), nullptr, nullptr, /*resultFormat=*/0);
-  return sent == 0 ? Broken() : absl::OkStatus();
+  fresh_ = false;
+  const bool sent = parameters.values.empty() ? PQsendQuery(connection_.get(), sql.c_str()) != 0
+                                              : SendBound(connection_.get(), sql, parameters);
+  return sent ? absl::OkStatus() : Broken();
 }
 
 void Client::ReceiveInChunks() { PQsetChunkedRowsMode(connection_.get(), kChunkRows); }
 
 absl::StatusOr<Result> Client::Receive() {
   WEIR_RETURN_IF_ERROR(Flush());
-  while (PQisBusy(connection_.get()) != 0) WEIR_RETURN_IF_ERROR(AwaitServer(/*writing=*/false));
-  Result result(PQgetResult(connection_.get()));
-  if (result && PQresultStatus(result.get()) == PGRES_FATAL_ERROR) return ErrorOf(result);
-  return result;
+  while (true) {
+    while (PQisBusy(connection_.get()) != 0) WEIR_RETURN_IF_ERROR(AwaitServer(/*writing=*/false));
+    Result result(PQgetResult(connection_.get()));
+    if (!result) {
+      // Among requests that were sent together, this ends only one.
+      if (PQpipelineStatus(connection_.get()) == PQ_PIPELINE_OFF) return result;
+      if (PQstatus(connection_.get()) != CONNECTION_OK) return Broken();
+    } else if (PQresultStatus(result.get()) == PGRES_PIPELINE_SYNC) {
+      if (PQexitPipelineMode(connection_.get()) == 0) return Broken();
+    } else if (PQresultStatus(result.get()) == PGRES_FATAL_ERROR) {
+      return ErrorOf(result);
+    } else {
+      return result;
+    }
+  }
 }
 
 absl::StatusOr<Result> Client::Finish() {
@@ -248,7 +310,11 @@ bool Client::Reset() {
   Rollback();
   deadline_ = absl::Now() + kPatience;
   const absl::Cleanup patient = [&] { deadline_ = absl::InfiniteFuture(); };
-  return Run("DISCARD ALL").ok() && Configure().ok();
+  std::vector<Request> reset = {{"DISCARD ALL"}};
+  reset.insert(reset.end(), settings_.begin(), settings_.end());
+  // A fresh session need only answer.
+  fresh_ = fresh_ ? Run("").ok() : RunTogether(reset).ok();
+  return fresh_;
 }
 
 bool Client::in_transaction() const {

@@ -13,6 +13,7 @@
 #include "absl/time/time.h"
 #include "agent/data/postgres/dial.h"
 #include "agent/data/postgres/result.h"
+#include "agent/data/postgres/type_facts.h"
 
 namespace weir::agent::postgres {
 
@@ -21,6 +22,14 @@ struct Parameters {
   std::vector<const char*> values;
   // Empty, or one for each value. The server infers a type that is 0.
   std::vector<Oid> types;
+};
+
+// One of several statements that are sent together. It is no COPY.
+struct Request {
+  std::string sql;
+  Parameters parameters;
+  // It does not run, and its result has the columns that it would return.
+  bool only_parse = false;
 };
 
 // Used by one thread at a time, except for Cancel. A statement that the server refuses gives
@@ -41,6 +50,11 @@ class Client {
   absl::StatusOr<Result> Parse(const std::string& sql, const Parameters& parameters = {});
   // Gives false if the server refuses `work`, and keeps that from spoiling a transaction.
   absl::StatusOr<bool> Attempt(absl::FunctionRef<absl::Status()> work);
+
+  // Gives each request's result, in one round trip. The first that is refused ends them all.
+  absl::StatusOr<std::vector<Result>> RunTogether(const std::vector<Request>& requests);
+  // The same as an Attempt: no results if one is refused.
+  absl::StatusOr<std::vector<Result>> AttemptTogether(std::vector<Request> requests);
 
   // Starts statements, whose results Receive gives.
   absl::Status Send(const std::string& sql, const Parameters& parameters = {});
@@ -67,6 +81,7 @@ class Client {
   bool cancelled() const { return cancelled_; }
   bool in_transaction() const;
   int server_version() const { return PQserverVersion(connection_.get()); }
+  BuiltinTypeFacts& builtin_types() { return builtin_types_; }
 
   // Adds a line to the step's log, as the server's notices do.
   void Say(std::string_view line) const { listener_(line); }
@@ -87,6 +102,11 @@ class Client {
   Connector::Listener listener_ = [](std::string_view) {};
   // Null once it is broken.
   Handle connection_;
+  // Those of weir's settings that the server has taken.
+  std::vector<Request> settings_;
+  // Nothing was sent since the last reset.
+  bool fresh_ = false;
+  BuiltinTypeFacts builtin_types_;
   std::unique_ptr<char, decltype(&PQfreemem)> copy_row_{nullptr, PQfreemem};
   int64_t copied_bytes_ = 0;
   std::atomic<bool> cancelled_ = false;

@@ -64,6 +64,8 @@ class PostgresDialect : public Dialect {
     return absl::StrCat("ANALYZE ", Quote(table), " (", quoted_keys, ")");
   }
 
+  bool gains_by_sifting() const override { return true; }
+
   // With `$` escaped, the literal is safe inside the dollar quotes of a DO block. With `\` escaped,
   // it means the same under any setting.
   std::string Literal(const v1::Value& value) const override {

@@ -82,17 +82,17 @@ Choice Choose(const Relation& table, const WritePlan& plan) {
 absl::StatusOr<std::vector<std::string>> DropIndexes(Client& client, const Relation& table,
                                                      const WritePlan& plan) {
   const Choice choice = Choose(table, plan);
-  // Before they are read, so that nobody changes an index in between.
-  if (choice.rebuild) WEIR_RETURN_IF_ERROR(LockTable(client, table));
-  WEIR_ASSIGN_OR_RETURN(const Result indexes, client.Run(kIndexes, {table.oid}));
   std::vector<std::string> restore;
-  if (indexes.rows() == 0) return restore;
   if (!choice.rebuild) {
+    if (table.indexes == 0) return restore;
     client.Say(
-        absl::StrCat("keeping ", Counted(indexes.rows(), "index", "indexes"), ": ", choice.reason));
+        absl::StrCat("keeping ", Counted(table.indexes, "index", "indexes"), ": ", choice.reason));
     return restore;
   }
 
+  // Before they are read, so that nobody changes an index in between.
+  WEIR_RETURN_IF_ERROR(LockTable(client, table));
+  WEIR_ASSIGN_OR_RETURN(const Result indexes, client.Run(kIndexes, {table.oid}));
   for (int i = 0; i < indexes.rows(); ++i) {
     if (indexes.Flag(i, kMustStay)) {
       client.Say(absl::StrCat("keeping the index ", indexes.Text(i, kIndexName),

@@ -22,6 +22,11 @@ namespace {
 
 constexpr int kOldestVersion = 130000;
 
+// The default of 4 MB sends both sides of a large join through files.
+constexpr const char* kJoinMemory = R"sql(
+  SELECT set_config('work_mem', '64MB', true)
+  WHERE pg_size_bytes(current_setting('work_mem')) < pg_size_bytes('64MB'))sql";
+
 class PostgresConnector : public Connector {
  public:
   PostgresConnector(std::unique_ptr<Client> client, std::string identity)
@@ -42,10 +47,9 @@ class PostgresConnector : public Connector {
   }
 
   absl::StatusOr<std::optional<Table>> Describe(const TableName& name) override {
-    WEIR_ASSIGN_OR_RETURN(const std::optional<Relation> table, FindRelation(*client_, name));
+    WEIR_ASSIGN_OR_RETURN(const auto table, FindColumns(*client_, name));
     if (!table) return std::nullopt;
-    WEIR_ASSIGN_OR_RETURN(const std::vector<Column> columns, ColumnsOf(*client_, *table));
-    return Table{table->name, SchemaOf(columns)};
+    return Table{table->name, SchemaOf(table->columns)};
   }
 
   absl::StatusOr<std::unique_ptr<RowSink>> Write(const TableName& name,
@@ -88,6 +92,8 @@ class PostgresConnector : public Connector {
   absl::StatusOr<bool> Attempt(absl::FunctionRef<absl::Status()> work) override {
     return client_->Attempt(work);
   }
+
+  absl::Status ExpectLargeJoins() override { return client_->Run(kJoinMemory).status(); }
 
   absl::StatusOr<bool> MayRead(const Statement& query, const Table& target) override {
     WEIR_ASSIGN_OR_RETURN(const Relation table, GetRelation(*client_, target.name));

@@ -20,27 +20,27 @@ namespace {
 using Source = absl::StatusOr<std::unique_ptr<RowSource>>;
 
 // A plan starts like `Seq Scan on t  (cost=0.00..35.50 rows=2550 width=4)`.
-absl::StatusOr<int64_t> EstimateRows(Client& client, const std::string& sql) {
-  WEIR_ASSIGN_OR_RETURN(const Result plan, client.Run("EXPLAIN " + sql));
+int64_t EstimatedRows(const Result& plan) {
   std::string_view top = plan.Text(0, 0);
   top = top.substr(0, top.rfind(" width="));
   int64_t rows = 0;
   return absl::SimpleAtoi(top.substr(top.rfind('=') + 1), &rows) ? rows : 0;
 }
 
-// Nothing unless the statement can stand as a subquery, and has columns.
-absl::StatusOr<std::optional<ParsedQuery>> ParseQuery(Client& client, const Statement& statement) {
+// Nothing unless the statement can stand as a subquery, and has columns. With `begin`, it first
+// begins a transaction.
+absl::StatusOr<std::optional<ParsedQuery>> ParseQuery(Client& client, const Statement& statement,
+                                                      bool begin) {
   ParsedQuery query{.sql = Sql().Inline(statement)};
   query.sql.erase(query.sql.find_last_not_of("; \t\r\n") + 1);
   const std::string wrapped = absl::StrCat("SELECT * FROM (", query.sql, "\n) AS source");
-  Result described;
-  WEIR_ASSIGN_OR_RETURN(const bool parsed, client.Attempt([&]() -> absl::Status {
-    WEIR_ASSIGN_OR_RETURN(described, client.Parse(wrapped));
-    WEIR_ASSIGN_OR_RETURN(query.estimated_rows, EstimateRows(client, wrapped));
-    return absl::OkStatus();
-  }));
-  if (!parsed || described.columns() == 0) return std::nullopt;
-  WEIR_ASSIGN_OR_RETURN(query.columns, ResolveTypes(client, described));
+  std::vector<Request> requests = {{"EXPLAIN " + wrapped}, {.sql = wrapped, .only_parse = true}};
+  if (begin) requests.insert(requests.begin(), Request{kBegin});
+  WEIR_ASSIGN_OR_RETURN(const std::vector<Result> results,
+                        client.AttemptTogether(std::move(requests)));
+  if (results.empty() || results.back().columns() == 0) return std::nullopt;
+  query.estimated_rows = EstimatedRows(results[results.size() - 2]);
+  WEIR_ASSIGN_OR_RETURN(query.columns, ResolveTypes(client, results.back()));
   return query;
 }
 
@@ -62,18 +62,19 @@ Source ReadAndCommit(Client& client, const ParsedQuery& query, const ReadOptions
 }
 
 // Null if COPY cannot read the statement.
-Source Copy(Client& client, const Statement& statement, const ReadOptions& options, bool commit) {
-  WEIR_ASSIGN_OR_RETURN(const std::optional<ParsedQuery> query, ParseQuery(client, statement));
+Source Copy(Client& client, const Statement& statement, const ReadOptions& options,
+            bool own_transaction) {
+  WEIR_ASSIGN_OR_RETURN(const std::optional<ParsedQuery> query,
+                        ParseQuery(client, statement, /*begin=*/own_transaction));
   if (!query) return nullptr;
-  return commit ? ReadAndCommit(client, *query, options)
-                : ReadByCopy(client, *query, options.batch_rows, /*commit=*/false);
+  return own_transaction ? ReadAndCommit(client, *query, options)
+                         : ReadByCopy(client, *query, options.batch_rows, /*commit=*/false);
 }
 
 }  // namespace
 
 Source Query(Client& client, const Statement& statement, const ReadOptions& options) {
   const bool own_transaction = !client.in_transaction();
-  if (own_transaction) WEIR_RETURN_IF_ERROR(client.Run(kBegin).status());
   Source source = Copy(client, statement, options, own_transaction);
   if (source.ok() && *source != nullptr) return source;
   if (own_transaction) client.Rollback();

@@ -160,7 +160,9 @@ class InsertSink : public TableSink {
 absl::StatusOr<std::vector<Column>> SelectColumns(Client& client, const Relation& table,
                                                   const arrow::Schema& fields) {
   if (fields.num_fields() == 0) return Invalid("there is no column to write");
-  WEIR_ASSIGN_OR_RETURN(const std::vector<Column> all, ColumnsOf(client, table));
+  WEIR_ASSIGN_OR_RETURN(const auto present, FindColumns(client, table.name));
+  if (!present) return Refused(Sql().Quote(table.name), " was dropped during the load");
+  const std::vector<Column>& all = present->columns;
   std::vector<Column> selected;
   for (const auto& field : fields.fields()) {
     const auto found = std::ranges::find_if(all, [&](const Column& column) {

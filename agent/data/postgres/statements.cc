@@ -68,9 +68,11 @@ absl::StatusOr<Bound> Bind(Client& client, const Statement& statement) {
   // Only the server knows the places where a literal may stand and a parameter may not, as in
   // `interval $1` or `$1 IS NULL`.
   if (bindable) {
-    WEIR_ASSIGN_OR_RETURN(bindable, client.Attempt([&] {
-      return client.Parse(bound.sql, bound.parameters).status();
-    }));
+    WEIR_ASSIGN_OR_RETURN(
+        const std::vector<Result> parsed,
+        client.AttemptTogether(
+            {{.sql = bound.sql, .parameters = bound.parameters, .only_parse = true}}));
+    bindable = !parsed.empty();
   }
   return bindable ? bound : Bound{Sql().Inline(statement)};
 }

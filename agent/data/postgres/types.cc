@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "absl/strings/str_join.h"
 #include "agent/data/column.h"
 #include "agent/data/postgres/dialect.h"
 #include "arrow/type.h"
@@ -13,21 +12,6 @@ namespace {
 
 // The modifiers of varchar and numeric count the four bytes of a value's header.
 constexpr int kModifierOffset = 4;
-
-constexpr const char* kTypeFacts = R"sql(
-  SELECT typbasetype, typtypmod, typtype = 'e',
-         CASE WHEN typtype = 'p' THEN ''
-              WHEN builtin OR NOT pg_type_is_visible(t.oid) THEN format_type(t.oid, modifier)
-              ELSE typnamespace::regnamespace || '.' || format_type(t.oid, modifier) END,
-         CASE WHEN builtin AND modifier >= 0 THEN format_type(t.oid, -1) END,
-         0::money::text ~ '0\.00(\D|$)'
-  FROM unnest($1::oid[], $2::integer[]) WITH ORDINALITY AS given(type, modifier, place)
-  JOIN pg_type t ON t.oid = given.type,
-  LATERAL (SELECT typnamespace = 'pg_catalog'::regnamespace) AS origin(builtin)
-  ORDER BY place)sql";
-
-// The columns of kTypeFacts.
-enum Fact : uint8_t { kBaseType, kBaseModifier, kIsEnum, kTypeName, kUnboundedName, kHasCents };
 
 std::shared_ptr<arrow::DataType> PlainType(Oid type) {
   switch (type) {
@@ -61,12 +45,12 @@ std::shared_ptr<arrow::DataType> PlainType(Oid type) {
 // Builds the Column for one attribute, which is not of a domain.
 class Mapping {
  public:
-  Mapping(const Attribute& attribute, const Result& facts, int row)
-      : attribute_(attribute), facts_(facts), row_(row) {}
+  Mapping(const Attribute& attribute, const TypeFacts& facts)
+      : attribute_(attribute), facts_(facts) {}
 
   Column Build() && {
     traits_.dialect = Sql().name();
-    traits_.native_type = facts_.Text(row_, kTypeName);
+    traits_.native_type = facts_.name;
     if (auto plain = PlainType(attribute_.type)) {
       type_ = std::move(plain);
       if (attribute_.modifier >= 0) traits_.fraction_digits = attribute_.modifier;
@@ -102,7 +86,7 @@ class Mapping {
         return AsNumber(arrow::int64(), "$0::bigint");
       case kMoney:
         // How the server reads money depends on its locale. Most read `12.34`.
-        if (!facts_.Flag(row_, kHasCents)) return MapNative();
+        if (!facts_.has_cents) return MapNative();
         return AsNumber(arrow::decimal128(19, 2), "$0::numeric");
       default:
         return MapNative();
@@ -131,12 +115,12 @@ class Mapping {
 
   void MapNative() {
     // An enum's binary form is its label.
-    if (facts_.Flag(row_, kIsEnum)) {
+    if (facts_.is_enum) {
       traits_.kind = TextKind::kNative;
       return;
     }
     AsText(TextKind::kNative, Encoding::kNone);
-    column_.roomier_type = facts_.Text(row_, kUnboundedName);
+    column_.roomier_type = facts_.unbounded_name;
     // The cast would add `/32` to a host's address.
     if (attribute_.type == kInet) column_.read_as = "abbrev($0)";
   }
@@ -154,46 +138,31 @@ class Mapping {
   }
 
   const Attribute& attribute_;
-  const Result& facts_;
-  int row_;
+  const TypeFacts& facts_;
   std::shared_ptr<arrow::DataType> type_ = arrow::utf8();
   ColumnTraits traits_;
   Column column_;
 };
 
-absl::StatusOr<Result> TypeFacts(Client& client, const std::vector<Attribute>& attributes) {
-  const auto array_of = [&](auto member) {
-    const auto append = [&](std::string* out, const Attribute& attribute) {
-      absl::StrAppend(out, attribute.*member);
-    };
-    return absl::StrCat("{", absl::StrJoin(attributes, ",", append), "}");
-  };
-  WEIR_ASSIGN_OR_RETURN(Result facts, client.Run(kTypeFacts, {array_of(&Attribute::type),
-                                                              array_of(&Attribute::modifier)}));
-  if (std::cmp_not_equal(facts.rows(), attributes.size())) {
-    return Invalid("the type of a column was dropped");
-  }
-  return facts;
-}
-
 }  // namespace
 
 absl::StatusOr<std::vector<Column>> ResolveTypes(Client& client,
                                                  std::vector<Attribute> attributes) {
-  Result facts;
+  std::vector<TypeFacts> facts;
   for (bool domains = true; std::exchange(domains, false);) {
-    WEIR_ASSIGN_OR_RETURN(facts, TypeFacts(client, attributes));
-    for (int i = 0; i < facts.rows(); ++i) {
-      if (facts.Number(i, kBaseType) == 0) continue;
-      attributes[i].type = static_cast<Oid>(facts.Number(i, kBaseType));
-      attributes[i].modifier = static_cast<int>(facts.Number(i, kBaseModifier));
+    WEIR_ASSIGN_OR_RETURN(facts, FactsOf(client, attributes));
+    for (size_t i = 0; i < facts.size(); ++i) {
+      if (facts[i].base_type == 0) continue;
+      attributes[i].type = facts[i].base_type;
+      attributes[i].modifier = facts[i].base_modifier;
       domains = true;
     }
   }
   std::vector<Column> columns;
   columns.reserve(attributes.size());
-  for (int i = 0; i < facts.rows(); ++i)
-    columns.push_back(Mapping(attributes[i], facts, i).Build());
+  for (size_t i = 0; i < facts.size(); ++i) {
+    columns.push_back(Mapping(attributes[i], facts[i]).Build());
+  }
   return columns;
 }
 

@@ -96,6 +96,40 @@ TEST_P(KeyedLoads, HistoryFollowsTheEffectiveColumn) {
   EXPECT_THAT(Load(history), FailsWith("valid_from"));
 }
 
+TEST_P(KeyedLoads, AHistoryOfManyRowsMissesNoKindOfChange) {
+  Erp("create table s (id int, city text, note text, since date);"
+      "insert into s with recursive n(i) as (select 0 union all select i + 1 from n where i < 109) "
+      "select a.i * 110 + b.i, 'a', 'x', null from n a, n b");
+  Dw("create table t (id int, city text, note text, valid_from date, valid_to date, "
+     "is_current boolean)");
+  const std::string history = kHistory + "track: 'city' effective: 'since' deletes: true";
+  const auto counts = [&] {
+    const v1::Result result = Load(history);
+    EXPECT_THAT(result, Succeeds());
+    return std::tuple(result.rows().inserted(), result.rows().updated(), result.rows().deleted());
+  };
+  ASSERT_EQ(counts(), std::tuple(12'100, 0, 0));
+  EXPECT_EQ(counts(), std::tuple(0, 0, 0));
+  // Key 5 has two current versions that differ from the source, and key 6 one that does not.
+  Dw("insert into t select * from t where id in (5, 6) and is_current;"
+     "update t set city = 'z' where id = 5;"
+     "update t set is_current = false where id = 6;"
+     "insert into t values (6, 'a', 'x', '2001-01-01', null, true), "
+     "(6, 'z', 'x', '2002-01-01', null, true)");
+  Erp("update s set city = null, since = '2020-01-01' where id = 1;"
+      "update s set note = 'y' where id = 2; update s set id = -3 where id = 3");
+  EXPECT_EQ(counts(), std::tuple(3, 5, 1));
+  Erp("update s set city = 'b' where id = 1; insert into s values (3, 'a', 'x', null)");
+  EXPECT_EQ(counts(), std::tuple(1, 1, 0));
+  EXPECT_EQ(Ask("dw", "select id, city, note from t where is_current and id < 7 order by 1"),
+            "-3|a|x; 0|a|x; 1|b|x; 2|a|y; 3|a|x; 4|a|x; 5|a|x; 6|a|x");
+
+  Erp("update s set city = 'c', since = '2019-01-01' where id = 1");
+  EXPECT_THAT(Load(history), FailsWith("2019-01-01"));
+  Erp("insert into s values (9, 'a', 'x', null)");
+  EXPECT_THAT(Load(history), FailsWith("2 source rows have the same key: id = 9"));
+}
+
 TEST_P(KeyedLoads, IncrementalLosesNoTieNoLateRowAndNoNull) {
   Erp("create table s (id int, changed timestamp);"
       "insert into s values (0, '2020-01-01 00:00:00'), (1, '2024-01-01 12:00:00')");
@@ -129,6 +163,17 @@ TEST_P(KeyedLoads, AnIncrementalAppendDoublesNothing) {
   EXPECT_THAT(Run(Step(append, "file: 'a.csv'")), Succeeds());
   folder_.Write("a.csv", "n,v\n4,old\n5,g\n6,h\n");
   EXPECT_EQ(Run(Step(append, "file: 'a.csv'")).rows().written(), 1);
+}
+
+TEST_P(KeyedLoads, ALateRowDoesNotTurnTheMarkBack) {
+  Dw("create table t (n int)");
+  for (const char* rows : {"7\n8\n", "6\n", "7\n8\n9\n"}) {
+    folder_.Write("a.csv", absl::StrCat("n\n", rows));
+    ASSERT_THAT(Run(Step("mode: LOAD_MODE_APPEND incremental { column: 'n' lookback: '3' }",
+                         "file: 'a.csv'")),
+                Succeeds());
+  }
+  EXPECT_EQ(Target(), "6; 7; 8; 9");
 }
 
 TEST_P(KeyedLoads, InfinityIsNoMarkAndIsAppendedOnce) {

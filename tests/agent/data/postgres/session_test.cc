@@ -5,6 +5,7 @@
 #include <future>
 
 #include "absl/cleanup/cleanup.h"
+#include "agent/data/column.h"
 #include "common/value.h"
 #include "tests/agent/data/postgres/fixture.h"
 
@@ -31,6 +32,49 @@ TEST_F(PostgresSession, HasFixedSettingsWhateverTheDatabaseSays) {
   ASSERT_THAT((*db)->Execute("SET TimeZone = 'UTC'"), IsOk());
   ASSERT_TRUE((*db)->Reset());
   EXPECT_EQ(Select(**db, query), expected);
+}
+
+TEST_F(PostgresSession, EachResetLeavesNothingOfWhatCameBefore) {
+  const std::string traces = R"(SELECT to_regclass('scratch'), current_setting('work_mem'),
+      current_setting('DateStyle'), (SELECT count(*) FROM pg_prepared_statements),
+      (SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()))";
+  const std::string clean = Select(*db_, traces);
+  for (const int resets : {1, 2, 1}) {
+    ASSERT_THAT(db_->Execute("CREATE TEMPORARY TABLE scratch (); SET work_mem = '5MB'; "
+                             "SET DateStyle = SQL; PREPARE p AS SELECT pg_advisory_lock(1); "
+                             "EXECUTE p"),
+                IsOk());
+    ASSERT_NE(Select(*db_, traces), clean);
+    for (int i = 0; i < resets; ++i) ASSERT_TRUE(db_->Reset());
+    EXPECT_EQ(Select(*db_, traces), clean);
+  }
+}
+
+TEST_F(PostgresSession, MemoryForJoinsLastsOneTransactionAndIsNeverLowered) {
+  for (const auto& [set, raised] : {std::pair("1MB", "64MB"), {"1GB", "1GB"}}) {
+    ASSERT_THAT(db_->Execute(absl::StrCat("SET work_mem = '", set, "'")), IsOk());
+    ASSERT_THAT(db_->Begin(), IsOk());
+    ASSERT_THAT(db_->ExpectLargeJoins(), IsOk());
+    EXPECT_EQ(Select(*db_, "SHOW work_mem"), raised);
+    ASSERT_THAT(db_->Commit(), IsOk());
+    EXPECT_EQ(Select(*db_, "SHOW work_mem"), set);
+  }
+}
+
+TEST_F(PostgresSession, DescribesATableAndItsTypesAsTheyAreNow) {
+  Prepare("CREATE TABLE t ()");
+  EXPECT_EQ(Describe("t").columns->num_fields(), 0);
+  Prepare("CREATE TYPE mood AS ENUM ('calm'); ALTER TABLE t ADD a varchar(3), ADD b mood");
+  const auto types = [&] {
+    const Table table = Describe("t");
+    return absl::StrCat(TraitsOf(*table.columns->field(0)).native_type, ", ",
+                        TraitsOf(*table.columns->field(1)).native_type);
+  };
+  EXPECT_EQ(types(), "character varying(3), public.mood");
+  Prepare("ALTER TYPE mood RENAME TO temper");
+  EXPECT_EQ(types(), "character varying(3), public.temper");
+  Prepare("ALTER TABLE t ALTER a TYPE varchar(4), ALTER b TYPE text");
+  EXPECT_EQ(types(), "character varying(4), text");
 }
 
 TEST_F(PostgresSession, TakesAPasswordAndNeverShowsIt) {
@@ -119,6 +163,26 @@ TEST_F(PostgresSession, CancelStopsTheServerInAStatementAReadAndAWrite) {
   }
 }
 
+TEST_F(PostgresSession, AQueryThatWaitsToBeParsedCanBeCancelledOrLoseItsServer) {
+  Prepare("CREATE TABLE t (id int)");
+  ASSERT_THAT(db_->Begin(), IsOk());
+  ASSERT_THAT(db_->Execute("LOCK t"), IsOk());
+  for (const Code code : {Code::kCancelled, Code::kUnavailable}) {
+    const auto db = Connect(url_);
+    auto status = std::async(std::launch::async, [&] { return db->Query("TABLE t", {}).status(); });
+    EXPECT_TRUE(AwaitSessions(1, "wait_event_type = 'Lock'"));
+    if (code == Code::kCancelled) {
+      db->Cancel();
+    } else {
+      EXPECT_EQ(Sql("SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+                    "WHERE datname = current_database() AND wait_event_type = 'Lock'"),
+                "t");
+    }
+    EXPECT_THAT(status.get(), StatusIs(code));
+    EXPECT_TRUE(AwaitSessions(0, "state = 'active'"));
+  }
+}
+
 TEST_F(PostgresSession, CancelEndsTheWaitForASilentServer) {
   const int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
   const absl::Cleanup close_listener = [&] { close(listener); };
@@ -165,8 +229,11 @@ TEST_F(PostgresSession, ASourceThatDiesHalfwayGivesAnError) {
 }
 
 TEST_F(PostgresSession, IsNotReusedAfterTheServerRestarts) {
+  const auto idle = Connect(url_);
+  ASSERT_TRUE(idle->Reset());
   testing::RestartPostgres();
   EXPECT_FALSE(db_->Reset());
+  EXPECT_FALSE(idle->Reset());
   EXPECT_EQ(Select(*Connect(url_), "SELECT 1"), "1");
 }
 

@@ -1,10 +1,14 @@
-#include "agent/data/load/job.h"
+#include "agent/data/load/receipt.h"
 
 #include <sstream>
 
 #include "common/text.h"
 
 namespace weir::agent {
+
+Receipt Receipt::Of(const v1::RowCounts& counts) {
+  return {absl::StrCat(counts.read(), " ", counts.written(), " ", counts.rejected())};
+}
 
 void Receipt::Adopt(LoadJob& job) const {
   uint64_t read = 0;

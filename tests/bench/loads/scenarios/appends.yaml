@@ -1,0 +1,4 @@
+params:
+  n: {type: int}
+steps:
+  - start: {scenario: append, for_each: {count: "${n}"}, params: {id: "${item}"}}
