@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "common/limits.h"
@@ -15,7 +16,7 @@
 namespace weir::agent {
 namespace {
 
-std::string NameOf(const InputFile& file) {
+std::string EntryName(const InputFile& file) {
   return ValidUtf8(std::filesystem::path(file.name).lexically_normal().string());
 }
 
@@ -39,10 +40,12 @@ absl::StatusOr<std::string> Checksum(const InputFile& file) {
 }  // namespace
 
 absl::Status KeepNewFiles(std::vector<InputFile>& files, State& state) {
-  WEIR_ASSIGN_OR_RETURN(const State::Entries loaded, state.All(State::kFile));
+  std::vector<std::string> names(files.size());
+  std::ranges::transform(files, names.begin(), EntryName);
+  WEIR_ASSIGN_OR_RETURN(const State::Entries loaded, state.FindEach(State::kFile, names));
   std::vector<InputFile> fresh;
   for (InputFile& file : files) {
-    const auto entry = loaded.find(NameOf(file));
+    const auto entry = loaded.find(EntryName(file));
     if (entry == loaded.end()) {
       fresh.push_back(std::move(file));
     } else if (!entry->second.starts_with(Stamp(file.size, file.modified))) {
@@ -67,7 +70,7 @@ absl::Status RecordFiles(const std::vector<InputFile>& files, State& state) {
       return Refused(file.name, " changed while it was read; `stable_for` leaves out files that ",
                      "are still being written");
     }
-    entries[NameOf(file)] = stamp + checksum;
+    entries[EntryName(file)] = stamp + checksum;
   }
   return state.Add(State::kFile, entries);
 }

@@ -14,7 +14,7 @@ namespace {
 
 // Of the format of a row.
 constexpr std::string_view kVersion = "1";
-constexpr int kRowsPerInsert = 500;
+constexpr int kRowsPerStatement = 500;
 
 NewTable Definition(const TableName& name, const Dialect& dialect) {
   arrow::FieldVector columns;
@@ -74,22 +74,30 @@ absl::StatusOr<State::Entries> State::Select(const Statement& condition) {
 
 absl::StatusOr<std::optional<std::string>> State::Find(std::string_view kind,
                                                        const std::string& name) {
-  WEIR_ASSIGN_OR_RETURN(const Entries found, Select(Statement::Of("id = ", IdOf(kind, name))));
+  WEIR_ASSIGN_OR_RETURN(const Entries found, FindEach(kind, {&name, 1}));
   if (found.empty()) return std::nullopt;
   return found.begin()->second;
 }
 
-absl::StatusOr<State::Entries> State::All(std::string_view kind) {
-  return Select(Statement::Of("kind = ", TextValue(kind), " AND target = ", TextValue(target_),
-                              " AND (context = ", TextValue(ContextOf(kind)),
-                              ContextOf(kind).empty() ? " OR context IS NULL)" : ")"));
+absl::StatusOr<State::Entries> State::FindEach(std::string_view kind,
+                                               std::span<const std::string> names) {
+  Entries entries;
+  for (auto name = names.begin(); name != names.end();) {
+    Statement ids;
+    for (int row = 0; row < kRowsPerStatement && name != names.end(); ++row, ++name) {
+      ids.Append(Statement::Of(row == 0 ? "" : ", ", IdOf(kind, *name)));
+    }
+    WEIR_ASSIGN_OR_RETURN(Entries found, Select(Statement::Of("id IN (", ids, ")")));
+    entries.merge(found);
+  }
+  return entries;
 }
 
 absl::Status State::Add(std::string_view kind, const Entries& entries) {
   const v1::Value now =
       MakeValue(v1::VALUE_TYPE_TIMESTAMP,
                 absl::FormatTime("%Y-%m-%d %H:%M:%S+00:00", absl::Now(), absl::UTCTimeZone()));
-  const int most = database_->dialect().has_multirow_values() ? kRowsPerInsert : 1;
+  const int most = database_->dialect().has_multirow_values() ? kRowsPerStatement : 1;
   for (auto entry = entries.begin(); entry != entries.end();) {
     Statement insert =
         absl::StrCat("INSERT INTO ", table_,

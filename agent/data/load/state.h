@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -28,7 +29,8 @@ class State {
                                     std::string context);
 
   absl::StatusOr<std::optional<std::string>> Find(std::string_view kind, const std::string& name);
-  absl::StatusOr<Entries> All(std::string_view kind);
+  // Those of `names` that it has. The time does not grow with its other entries.
+  absl::StatusOr<Entries> FindEach(std::string_view kind, std::span<const std::string> names);
   // Fails if an entry exists, so that of two transactions that add it only one can commit.
   absl::Status Add(std::string_view kind, const Entries& entries);
   absl::Status Set(std::string_view kind, const std::string& name, const std::string& value);

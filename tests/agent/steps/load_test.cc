@@ -221,6 +221,16 @@ TEST_P(Loads, EachFileIsLoadedOnce) {
   EXPECT_EQ(Target(), "2; 3");
 }
 
+TEST_P(Loads, MoreFilesThanOneStatementNamesAreEachLoadedOnce) {
+  const std::string step = Step(kAppend, "file: 'in/*.csv' new_only: true");
+  for (int id = 1; id <= 600; ++id) {
+    folder_.Write(absl::StrCat("in/", id, ".csv"), absl::StrCat("id\n", id, "\n"));
+  }
+  EXPECT_EQ(Run(step).rows().written(), 600);
+  folder_.Write("in/last.csv", "id\n601\n");
+  EXPECT_EQ(Run(step).rows().written(), 1);
+}
+
 TEST_P(Loads, AFileThatIsStillBeingWrittenKeepsItsRows) {
   folder_.Write("in/a.csv", "id\n1\n");
   folder_.Write("in/b.csv", "id\n2\n");
