@@ -19,6 +19,8 @@ namespace {
 
 // Planning slows down with each parameter, far more than with a constant.
 constexpr size_t kMostBoundValues = 200;
+// DuckDB keeps a product of such decimals in 64 bits.
+constexpr size_t kNarrowDigits = 18;
 constexpr size_t kMostPlans = 32;
 constexpr size_t kLongestKeptStatement = 1024;
 
@@ -36,7 +38,11 @@ std::shared_ptr<arrow::DataType> TypeOf(const v1::Value& value) {
     case v1::VALUE_TYPE_DECIMAL: {
       const size_t point = std::min(text.find('.'), text.size());
       const size_t places = text.size() - std::min(point + 1, text.size());
-      const size_t whole = point - (text.starts_with('-') ? 1 : 0);
+      size_t whole = point - (text.starts_with('-') ? 1 : 0);
+      // A float that `set` has kept fills a narrow decimal, and nearly any product would overflow.
+      if (places > kNarrowDigits / 2 && whole + places <= kNarrowDigits) {
+        whole = kNarrowDigits + 1 - places;
+      }
       return DecimalField("", static_cast<int>(whole), static_cast<int>(places))->type();
     }
     case v1::VALUE_TYPE_DATE:

@@ -40,6 +40,12 @@ TEST_F(Expressions, ValuesKeepTheirTypes) {
   EXPECT_EQ(Value("strftime(${today}, '%Y%m')"), "text 202403");
 }
 
+TEST_F(Expressions, AKeptFloatHasRoomToBeMultiplied) {
+  Set("third", GuessValue("0.3333333333333333"));
+  EXPECT_EQ(Value("${third} * 3000000"), "decimal 999999.9999999999000000");
+  EXPECT_EQ(Value("round(${third} * ${third}, 2)"), "decimal 0.11");
+}
+
 TEST_F(Expressions, ABareWordIsExplained) {
   EXPECT_THAT(Value("hello"), HasSubstr("text as \"'text'\""));
   EXPECT_THAT(If("days > 1"), FailsWith("a variable as ${name}"));
