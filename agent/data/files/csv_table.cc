@@ -78,7 +78,9 @@ class CsvTable : public TextTable {
                LooksLikeTotals(fields.first(width))) {
       RefuseAsNoData(fields, "the last row holds totals, which would count every amount twice");
     } else if (IsHeaderAgain(fields) && !layout_.all_rows_are_data) {
-      RefuseAsNoData(fields, "the row repeats the header, as when files are joined");
+      RefuseAsNoData(fields,
+                     "the row repeats the header, as when files are joined; if the first row is "
+                     "no header, give `header: false`");
     } else {
       for (size_t i = 0; i < width; ++i) block_.columns[i].cells.push_back(fields[i]);
       block_.lines.push_back(splitter_.line());
