@@ -106,8 +106,10 @@ Session& Sessions::Revive(std::unique_ptr<Session> session) {
 }
 
 Session& Sessions::Recover(std::unique_ptr<Session> session) {
-  const auto child = ReadChild(writes_, session->view().parent_id(), session->id());
-  session->replaced = child && child->replaced();
+  if (const SessionId parent = session->view().parent_id(); parent != 0) {
+    const auto child = ReadChild(writes_, parent, session->id());
+    session->replaced = child && child->replaced();
+  }
   return Add(std::move(session));
 }
 

@@ -44,8 +44,9 @@ absl::Status KeepNewFiles(std::vector<InputFile>& files, State& state) {
   std::ranges::transform(files, names.begin(), EntryName);
   WEIR_ASSIGN_OR_RETURN(const State::Entries loaded, state.FindEach(State::kFile, names));
   std::vector<InputFile> fresh;
-  for (InputFile& file : files) {
-    const auto entry = loaded.find(EntryName(file));
+  for (size_t i = 0; i < files.size(); ++i) {
+    InputFile& file = files[i];
+    const auto entry = loaded.find(names[i]);
     if (entry == loaded.end()) {
       fresh.push_back(std::move(file));
     } else if (!entry->second.starts_with(Stamp(file.size, file.modified))) {
